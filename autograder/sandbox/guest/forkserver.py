@@ -1,0 +1,135 @@
+"""The warm process: it imports the libraries once, then forks for each submission."""
+
+import contextlib
+import gc
+import importlib
+import importlib.util
+import os
+import random
+import signal
+import socket
+import sys
+import traceback
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+import numpy.random
+
+from autograder.sandbox import scratch
+from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.guest.server import Server
+from autograder.sandbox.guest.shell import Shell
+from autograder.sandbox.messages import RunCell
+from autograder.sandbox.readable import Readable
+from autograder.sandbox.warm import NUMBER_BYTES, Setup
+
+# Running these once fills the caches and does the lazy imports that every fork would repeat.
+_EXERCISE = [
+    "import numpy.linalg\ndef f(x):\n    return x\nprint(f(1.5))\n[f(1)]",
+    "assert not f(1)",
+]
+_EXERCISE_FIGURE = """%matplotlib inline
+import matplotlib.pyplot as plt
+plt.contour([[0, 1], [1, 2]]); plt.plot([0, 1], "o-", label="a"); plt.legend(); plt.xlabel("$x_0$");
+"""
+
+
+def main(setup_file: Path) -> None:
+    setup = msgspec.msgpack.decode(setup_file.read_bytes(), type=Setup)
+    control = socket.socket(fileno=os.dup(0))
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    readable = Readable(map(Path, setup.secrets), [Path(os.environ["MPLCONFIGDIR"])])
+    shell = Shell.instance()
+    _warm_up(shell, setup.imports, readable)
+    scratch.empty(Path(setup.scratch))
+    confinement = (
+        Confinement(readable, Path(setup.scratch), setup.limits) if setup.confined else None
+    )
+    gc.freeze()  # or a collection in a fork would copy every page that holds an object
+    with contextlib.suppress(ConnectionError):
+        while _serve_one_fork(control, shell, confinement):
+            pass
+
+
+def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> None:
+    for name in imports:
+        # A module that fails here fails again in the cell that imports it, where it is reported.
+        with contextlib.suppress(Exception):
+            if _is_in_environment(name.partition(".")[0], readable):
+                importlib.import_module(name)
+    figure = [_EXERCISE_FIGURE] if "matplotlib.pyplot" in sys.modules else []
+    for source in _EXERCISE + figure:
+        shell.run(RunCell(0, source, output_room=2**20, secret=False))
+    shell.forget_everything()
+    sys.path.insert(0, "")
+    sys.dont_write_bytecode = True
+    # Unseeded randomness repeats, so that a submission gets the same score each time.
+    numpy.random.seed(0)
+    numpy.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+
+
+def _is_in_environment(package: str, readable: Readable) -> bool:
+    """False for the course's own modules, which an editable install makes importable."""
+    spec = importlib.util.find_spec(package)
+    if spec is None:
+        return False
+    places = spec.submodule_search_locations or ([str(spec.origin)] if spec.has_location else [])
+    return all(readable.covers(Path(place)) for place in places)
+
+
+def _serve_one_fork(control: socket.socket, shell: Shell, confinement: Confinement | None) -> bool:
+    ours, theirs = socket.socketpair()
+    pid = os.fork()
+    if pid == 0:
+        control.close()
+        theirs.close()
+        _be_the_fork(ours, shell, confinement)
+    ours.close()
+    try:
+        with theirs:
+            socket.send_fds(control, [pid.to_bytes(NUMBER_BYTES)], [theirs.fileno()])
+        judge_is_there = bool(control.recv(1))
+    finally:
+        exit_code = _kill_and_reap(pid)
+    control.sendall(exit_code.to_bytes(NUMBER_BYTES, signed=True))
+    return judge_is_there
+
+
+def _be_the_fork(
+    connection: socket.socket, shell: Shell, confinement: Confinement | None
+) -> NoReturn:
+    try:
+        os.setsid()
+        if confinement:
+            confinement.enter()
+        random.seed(0)
+        Server(shell, connection).start()
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
+def _kill_and_reap(pid: int) -> int:
+    os.kill(pid, signal.SIGKILL)  # it may not lead its group yet
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+    _, status = os.waitpid(pid, 0)
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
+    return os.waitstatus_to_exitcode(status)
+
+
+if __name__ == "__main__":
+    base = Path(sys.argv[1]).parent
+    try:
+        main(Path(sys.argv[1]))
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        scratch.empty(base)
+        base.rmdir()
+        os._exit(0)

@@ -1,0 +1,113 @@
+"""Answers the judge from inside a student's process."""
+
+import os
+import pickle
+import random
+import signal
+import socket
+import threading
+from typing import Any, NoReturn
+
+from autograder.sandbox import arguments
+from autograder.sandbox.guest.figures import describe_figures
+from autograder.sandbox.guest.shell import Shell
+from autograder.sandbox.messages import (
+    Branch,
+    BranchEnded,
+    Call,
+    CallBack,
+    CallBackResult,
+    Get,
+    GetFigures,
+    IsCallable,
+    Raised,
+    Ready,
+    Reply,
+    Request,
+    Returned,
+    RunCell,
+)
+from autograder.sandbox.values import pack
+from autograder.sandbox.wire import REQUESTS, Closed, Wire
+
+
+class Server:
+    def __init__(self, shell: Shell, connection: socket.socket) -> None:
+        self._shell = shell
+        self._wire = Wire(connection, REQUESTS)
+        self._pid = os.getpid()
+        self._calling_back = threading.Lock()
+
+    def start(self) -> NoReturn:
+        self._shell.outputs.capture_native()
+        self._wire.send(Ready())
+        self._serve()
+
+    def _serve(self) -> NoReturn:
+        try:
+            while True:
+                request = self._wire.receive()
+                try:
+                    self._send(self._answer(request))
+                except BaseException as error:
+                    self._send(Raised(self._shell.describe(error)))
+        except Closed:
+            os._exit(0)
+        finally:
+            os._exit(1)
+
+    def _send(self, reply: Reply) -> None:
+        if os.getpid() != self._pid:  # student code forked, and the child has come back here
+            os._exit(0)
+        self._wire.send(reply)
+
+    def _answer(self, request: Request) -> Reply:
+        match request:
+            case RunCell():
+                return self._shell.run(request)
+            case Branch():
+                return self._branch()
+            case Get(name):
+                value = self._look_up(name)
+                return IsCallable() if callable(value) else Returned(pack(value))
+            case Call(name, pickled):
+                return self._call(name, pickled)
+            case GetFigures():
+                return Returned(pack(describe_figures(self._shell.displayed or [])))
+        raise Closed
+
+    def _branch(self) -> BranchEnded:
+        _, (descriptor,), _, _ = socket.recv_fds(self._wire.connection, 1, 1)
+        with socket.socket(fileno=descriptor) as connection:
+            state = random.getstate()
+            pid = os.fork()
+            if pid == 0:
+                random.setstate(state)  # a fork reseeds it
+                self._wire.connection.close()
+                # The default action ends the branch even in the middle of C code.
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
+                self._shell.displayed = []
+                Server(self._shell, connection)._serve()
+        return BranchEnded(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+
+    def _look_up(self, name: str) -> Any:
+        if name not in self._shell.user_ns:
+            raise NameError(f"the notebook does not define {name!r}")
+        return self._shell.user_ns[name]
+
+    def _call(self, name: str, pickled: bytes) -> Returned:
+        args, kwargs = arguments.load(pickled, self._call_back)
+        given = arguments.by_place(args, kwargs)
+        before = {key: pack(value) for key, value in given.items()}
+        result = pack(self._look_up(name)(*args, **kwargs))
+        after = {key: pack(value) for key, value in given.items()}
+        return Returned(result, [(key, now) for key, now in after.items() if now != before[key]])
+
+    def _call_back(self, index: int, /, *args: Any, **kwargs: Any) -> Any:
+        with self._calling_back:
+            self._send(CallBack(index, pack((args, kwargs))))
+            result = self._wire.receive()
+        assert isinstance(result, CallBackResult)
+        if result.error is not None:
+            raise ValueError(f"the function that the check passed in failed: {result.error}")
+        return pickle.loads(result.pickled_value)

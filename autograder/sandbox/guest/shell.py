@@ -1,0 +1,166 @@
+"""IPython, set up to run cells as Jupyter's kernel does, with no kernel around it."""
+
+import builtins
+import contextlib
+import numbers
+import signal
+import subprocess
+import sys
+import traceback
+from typing import Any, NoReturn
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import StdinNotImplementedError
+from IPython.core.formatters import DisplayFormatter
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from autograder.sandbox.guest.outputs import MIME_TYPES, Outputs, redirect_streams
+from autograder.sandbox.messages import CellDone, Failure, Frame, RunCell
+from autograder.sandbox.values import text
+
+_MAX_MESSAGE = 2000
+_MAX_FRAMES = 8
+
+
+class _LastValue(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        self.shell.outputs.display(format_dict)  # type: ignore[union-attr]
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
+        self.shell.outputs.display(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.outputs.clear()
+
+
+class _Formatter(DisplayFormatter):
+    def format(self, obj: Any, *args: Any, **kwargs: Any) -> Any:
+        shell: Any = self.parent
+        if shell.displayed is not None:
+            shell.displayed.append(obj)
+        # Drawing a figure is the dearest thing that most notebooks do.
+        if not shell.outputs.has_room:
+            return {}, {}
+        return super().format(obj, *args, **kwargs)
+
+
+class Shell(InteractiveShell):
+    def __init__(self) -> None:
+        self.outputs = Outputs()
+        # A branch keeps what is displayed, so that a check can ask for the figures.
+        self.displayed: list[object] | None = None
+        self._cell_numbers: dict[int, int] = {}
+        self._failure: Failure | None = None
+        super().__init__(
+            config=Config(HistoryManager={"enabled": False}),
+            displayhook_class=_LastValue,
+            display_pub_class=_Publisher,
+            display_page=True,
+            colors="nocolor",
+            separate_out2="",
+        )
+        self.db = {}  # IPython's own is a folder that a confined process cannot write
+        builtins.input = _refuse_input
+        redirect_streams(self.outputs)
+
+    def run(self, cell: RunCell) -> CellDone:
+        self._cell_numbers[self.execution_count] = cell.number
+        self._failure = None
+        self.outputs.begin(cell.output_room)
+        value = None
+        try:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            result = self.run_cell(cell.source, store_history=True)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            result.raise_error()
+            value = result.result
+        except BaseException as error:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            self._failure = self.describe(error)
+        if cell.secret and self.history_manager:  # or `%history` would print it
+            self.history_manager.input_hist_parsed[-1] = ""
+            self.history_manager.input_hist_raw[-1] = ""
+        return CellDone(self.outputs.finish(), self._failure, _as_number(value))
+
+    def describe(self, error: BaseException) -> Failure:
+        places = [
+            (frame.f_code.co_filename, line, frame.f_code.co_name)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+        ]
+        try:
+            message = str(error)
+        except Exception:
+            message = ""
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno or 0, "<module>"))
+            message = str(error.msg)
+        counts = self.compile._filename_map
+        frames = [
+            Frame(self._cell_numbers[counts[filename]], line or 0, text(function))
+            for filename, line, function in places
+            if counts.get(filename) in self._cell_numbers
+        ]
+        del frames[1:-_MAX_FRAMES]
+        base = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+        return Failure(type(error).__name__, base.__name__, text(message[:_MAX_MESSAGE]), frames)
+
+    def forget_everything(self) -> None:
+        self.reset(new_session=True)
+        self._cell_numbers.clear()
+
+    def init_display_formatter(self) -> None:
+        self.display_formatter = _Formatter(parent=self, active_types=list(MIME_TYPES))
+
+    def init_virtualenv(self) -> None:
+        pass
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        # Some errors, such as one under `%%capture`, are shown and never reach the cell's result.
+        if error := (exc_tuple[1] if exc_tuple else sys.exception()):
+            self._failure = self.describe(error)
+
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
+        self.showtraceback()
+
+    def showindentationerror(self) -> None:
+        self.showtraceback()
+
+    def system(self, cmd: str) -> None:
+        """Run `!cmd` without the terminal that IPython would open for it."""
+        self.user_ns["_exit_code"] = subprocess.call(self.var_expand(cmd, depth=1), shell=True)
+        self.outputs.drain_native()
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def enable_matplotlib(self, gui: Any = None) -> Any:
+        return super().enable_matplotlib("inline")
+
+    def ask_exit(self) -> NoReturn:
+        raise SystemExit
+
+    # IPython keeps a copy of all that is printed, and a slow, coloured copy of each traceback.
+    def _tee(self, channel: Any) -> Any:
+        return contextlib.nullcontext()
+
+    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> Any:
+        return {}
+
+
+def _refuse_input(prompt: object = "") -> NoReturn:
+    raise StdinNotImplementedError("input() cannot be used: nobody types while work is graded")
+
+
+def _as_number(value: object) -> float | None:
+    """A test cell that ends in a number gives that many points."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        with contextlib.suppress(OverflowError):
+            return float(value)
+    return None

@@ -1,0 +1,102 @@
+"""What the judge and the sandbox say to each other."""
+
+import msgspec
+
+from autograder.sandbox.values import Packed
+
+
+class Output(msgspec.Struct, array_like=True):
+    """One thing that a cell showed. `kind` is stdout, stderr or a MIME type; images are base64."""
+
+    kind: str
+    data: str
+
+
+class Frame(msgspec.Struct, array_like=True):
+    cell: int
+    line: int
+    function: str
+
+
+class Failure(msgspec.Struct, array_like=True):
+    """An exception, with the frames that lie in the notebook, outermost first."""
+
+    name: str
+    builtin_base: str
+    message: str
+    frames: list[Frame]
+
+
+class Message(msgspec.Struct, tag=True, array_like=True):
+    pass
+
+
+# From the judge.
+
+
+class RunCell(Message):
+    number: int
+    source: str
+    output_room: int
+    secret: bool
+
+
+class Branch(Message):
+    """Fork, and serve in the fork on the socket that follows."""
+
+
+class Get(Message):
+    name: str
+
+
+class Call(Message):
+    name: str
+    pickled_arguments: bytes
+
+
+class GetFigures(Message):
+    pass
+
+
+class CallBackResult(Message):
+    pickled_value: bytes
+    error: str | None
+
+
+# From the sandbox.
+
+
+class Ready(Message):
+    pass
+
+
+class CellDone(Message):
+    outputs: list[Output]
+    failure: Failure | None
+    number_shown: float | None
+
+
+class BranchEnded(Message):
+    exit_code: int
+
+
+class IsCallable(Message):
+    pass
+
+
+class Returned(Message):
+    value: Packed
+    changed_arguments: list[tuple[int | str, Packed]] = msgspec.field(default_factory=list)
+
+
+class Raised(Message):
+    failure: Failure
+
+
+class CallBack(Message):
+    index: int
+    arguments: Packed
+
+
+Request = RunCell | Branch | Get | Call | GetFigures | CallBackResult
+Reply = Ready | CellDone | BranchEnded | IsCallable | Returned | Raised | CallBack

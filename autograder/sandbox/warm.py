@@ -1,0 +1,112 @@
+"""The judge's handle on a warm process, which hands out one confined fork after another."""
+
+import os
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from autograder.errors import GraderError
+from autograder.sandbox import scratch
+from autograder.sandbox.limits import Limits
+
+NUMBER_BYTES = 4
+
+_THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+# Without these, Python or NumPy may fail to start or compute wrongly on this host.
+_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+class Setup(msgspec.Struct):
+    """All that a warm process is told."""
+
+    scratch: str
+    imports: list[str]
+    secrets: list[str]
+    limits: Limits
+    confined: bool
+
+
+class WarmProcess:
+    """Started clean, so it has seen no solution, check or submission. It tidies up as it ends."""
+
+    def __init__(
+        self, imports: Iterable[str], secrets: Iterable[Path], limits: Limits, *, confined: bool
+    ) -> None:
+        base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        self.scratch = base / "work"
+        self.scratch.mkdir()
+        hidden = [str(path.resolve()) for path in secrets]
+        setup = Setup(str(self.scratch), list(imports), hidden, limits, confined)
+        (base / "setup").write_bytes(msgspec.msgpack.encode(setup))
+        self._log = (base / "log").open("w+", errors="replace")
+        self._control, theirs = socket.socketpair()
+        server = [sys.executable, "-P", "-m", "autograder.sandbox.guest.forkserver"]
+        with theirs:
+            self._process = subprocess.Popen(
+                [*server, str(base / "setup")],
+                stdin=theirs.fileno(),
+                stdout=self._log,
+                stderr=self._log,
+                cwd=self.scratch,
+                env=_environment(base, self.scratch),
+                start_new_session=True,
+            )
+
+    def take_fork(self) -> tuple[int, socket.socket]:
+        """The process group of a fresh fork, and the socket on which it serves."""
+        try:
+            group, descriptors, _, _ = socket.recv_fds(self._control, NUMBER_BYTES, 1)
+        except ConnectionError as error:
+            raise self.fault() from error
+        if not descriptors:
+            raise self.fault()
+        os.set_inheritable(descriptors[0], False)
+        return int.from_bytes(group), socket.socket(fileno=descriptors[0])
+
+    def end_fork(self) -> int:
+        """Kill the fork and all that it started, remove its files, and return its exit code."""
+        try:
+            self._control.sendall(b"\0")
+            code = self._control.recv(NUMBER_BYTES)
+        except ConnectionError as error:
+            raise self.fault() from error
+        if not code:
+            raise self.fault()
+        scratch.empty(self.scratch)
+        return int.from_bytes(code, signed=True)
+
+    def fault(self) -> GraderError:
+        self._log.seek(0)
+        cause = (self._log.read().strip() or "it was ended from outside").splitlines()[-1]
+        return GraderError(f"The sandbox failed: {cause}")
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.wait()
+        self._log.close()
+
+
+def _environment(base: Path, home: Path) -> dict[str, str]:
+    return {
+        **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+        **{f"{library}_NUM_THREADS": "1" for library in _THREAD_SETTINGS},
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"]),
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",
+        "PYTHONUSERBASE": site.getuserbase(),
+        "IPYTHONDIR": str(base / "ipython"),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        # Our own folder keeps the list of fonts between runs, and holds nobody's matplotlibrc.
+        "MPLCONFIGDIR": str(platformdirs.user_cache_path("autograder") / "matplotlib"),
+        "NBGRADER_EXECUTION": "autograde",
+    }
