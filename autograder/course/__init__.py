@@ -1,0 +1,1 @@
+"""The instructor's side: find, load and release an assignment."""

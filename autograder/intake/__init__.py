@@ -1,0 +1,1 @@
+"""Turns what students hand in into submissions that are ready to run."""
