@@ -1,0 +1,60 @@
+"""Puts what went wrong into words."""
+
+import itertools
+
+from autograder.course import regions
+from autograder.course.notebook import Cell
+from autograder.judge.result import CheckStatus
+from autograder.sandbox.limits import Exhausted, OutOfTime, Stopped
+from autograder.sandbox.messages import Failure, Frame
+
+_MAX_LENGTH = 4000
+
+
+def status_of(stop: Stopped) -> CheckStatus:
+    if isinstance(stop, Exhausted):
+        return "not_run"
+    return "timeout" if isinstance(stop, OutOfTime) else "crashed"
+
+
+def describe_stop(stop: Stopped) -> str:
+    return f"The code {stop}."
+
+
+def describe_failure(failure: Failure, cells: list[Cell], *, for_staff: bool = False) -> str:
+    """The error, then the notebook's lines that led to it."""
+    lines = [f"{failure.name}: {failure.message}" if failure.message else failure.name]
+    for frame, _ in itertools.groupby(failure.frames[:20]):
+        text = _line(frame, cells)
+        if text is not None and (for_staff or is_public(frame, cells)):
+            cell = cells[frame.cell]
+            place = frame.function if frame.function != "<module>" else cell.grade_id or "the cell"
+            lines.append(f"  in {place}, line {frame.line}: {text}")
+    return "\n".join(lines)[:_MAX_LENGTH]
+
+
+def is_public(frame: Frame, cells: list[Cell]) -> bool:
+    """Whether nothing hidden of the frame's cell can have run before its line."""
+    if _line(frame, cells) is None:
+        return False
+    cell = cells[frame.cell]
+    if not cell.has_hidden_tests:
+        return True
+    lines = _numbered_lines(cell)
+    first = next(n for n, line in lines.items() if regions.contains(line, regions.HIDDEN_TESTS))
+    # Hidden lines inside a block may run before the visible lines above them, as in a loop.
+    code = (line for n, line in lines.items() if n > first and line.strip()[:1] not in ("", "#"))
+    return frame.line < first and not next(code, "")[:1].isspace()
+
+
+def _line(frame: Frame, cells: list[Cell]) -> str | None:
+    if not 0 <= frame.cell < len(cells):
+        return None
+    line = _numbered_lines(cells[frame.cell]).get(frame.line)
+    return line and line.strip()
+
+
+def _numbered_lines(cell: Cell) -> dict[int, str]:
+    # IPython numbers from the first line that is not blank.
+    lines = itertools.dropwhile(lambda line: not line.strip(), cell.source.splitlines())
+    return dict(enumerate(lines, 1))

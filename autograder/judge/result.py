@@ -1,0 +1,73 @@
+"""What grading yields. Every report is made from these."""
+
+import math
+from typing import Literal
+
+import msgspec
+
+from autograder.course.notebook import Cell
+from autograder.sandbox.messages import Output
+
+CheckStatus = Literal["passed", "partial", "failed", "timeout", "crashed", "not_run", "pending"]
+Status = Literal["graded", "review", "unreadable", "grader_error", "missing"]
+
+
+class Check(msgspec.Struct, kw_only=True):
+    id: str
+    notebook: str
+    exercise: str | None
+    title: str
+    points: float
+    # Whether a person marks it.
+    manual: bool = False
+    score: float | None = 0.0
+    status: CheckStatus = "not_run"
+    # For the student. It never holds anything of a hidden check.
+    message: str = ""
+    # For staff: what `message` leaves out.
+    detail: str = ""
+    mistake: str | None = None
+
+    @property
+    def lost_points(self) -> bool:
+        return self.status not in ("passed", "pending")
+
+    def settled(self, status: CheckStatus, message: str = "", detail: str = "") -> "Check":
+        score = {"passed": self.points, "pending": None}.get(status, 0.0)
+        return msgspec.structs.replace(
+            self, status=status, score=score, message=message, detail=detail
+        )
+
+
+class Result(msgspec.Struct, kw_only=True):
+    student: str
+    score: float | None = None
+    max_score: float
+    status: Status
+    # Points that await a person, and are not in `score`.
+    pending: float = 0.0
+    # Why the status is not "graded".
+    message: str = ""
+    files: list[str] = msgspec.field(default_factory=list)
+    repairs: list[str] = msgspec.field(default_factory=list)
+    checks: list[Check] = msgspec.field(default_factory=list)
+
+
+class Shown(msgspec.Struct):
+    """A cell as the student's feedback may show it."""
+
+    notebook: str
+    exercise: str | None
+    cell: Cell
+    outputs: list[Output] = msgspec.field(default_factory=list)
+    error: str = ""
+
+
+class Graded(msgspec.Struct):
+    result: Result
+    cells: list[Shown] = msgspec.field(default_factory=list)
+
+
+def total(points: list[float]) -> float:
+    """Rounded, so that 0.1 and 0.2 make 0.3."""
+    return round(math.fsum(points), 9)

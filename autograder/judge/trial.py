@@ -1,0 +1,178 @@
+"""One pytest check's access to a student's process, through a throw-away branch of it."""
+
+import builtins
+import contextlib
+import functools
+import pickle
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.judge.failures import describe_failure
+from autograder.judge.run import Run
+from autograder.sandbox import arguments
+from autograder.sandbox.limits import Stopped
+from autograder.sandbox.messages import (
+    Call,
+    CallBack,
+    CallBackResult,
+    Failure,
+    Get,
+    GetFigures,
+    IsCallable,
+    Message,
+    Raised,
+    Reply,
+    Returned,
+)
+from autograder.sandbox.process import StudentProcess
+from autograder.sandbox.values import Packed, unpack
+from autograder.sandbox.wire import Closed, Wire
+
+
+class StudentError(Exception):
+    """The student's code raised. It is also an instance of the built-in type, for `raises`."""
+
+    description = ""
+
+    def __str__(self) -> str:
+        return self.description
+
+
+class Trial:
+    def __init__(self, run: Run) -> None:
+        # Set for good once the code is cut short, whatever the check does with the exception.
+        self.stop: Stopped | None = None
+        # The exception, if any, that came from public inputs alone.
+        self.public_error: BaseException | None = None
+        self._run = run
+        self._open: tuple[StudentProcess, Wire[Reply]] | None = None
+
+    def get(self, name: str) -> Any:
+        fresh = self._open is None
+        try:
+            is_callable, value, _ = self._ask(Get(name), [])
+        except StudentError as error:
+            if fresh:
+                self.public_error = error
+            raise
+        return functools.partial(self._call, name) if is_callable else value
+
+    def figures(self) -> Any:
+        return self._ask(GetFigures(), [])[1]
+
+    @contextlib.contextmanager
+    def public(self) -> Iterator[None]:
+        self.close()  # a branch that has seen hidden inputs could repeat them
+        try:
+            yield
+        except BaseException as error:
+            self.public_error = error
+            raise
+
+    def close(self) -> None:
+        opened, self._open = self._open, None
+        if opened and opened[1].connection.fileno() >= 0:
+            with contextlib.suppress(Stopped):
+                opened[0].close_branch(opened[1])
+
+    def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        callbacks: list[arguments.Function] = []
+        request = Call(name, arguments.dump((args, kwargs), callbacks))
+        _, value, changed = self._ask(request, callbacks)
+        given = arguments.by_place(args, kwargs)
+        for key, now in changed:
+            _write_back(given.get(key), now)
+        return value
+
+    def _ask(
+        self, request: Message, callbacks: list[arguments.Function]
+    ) -> tuple[bool, Any, list[tuple[int | str, Any]]]:
+        if self.stop:
+            raise self.stop
+        try:
+            if self._open is None:
+                process = self._run.process()
+                self._open = process, process.open_branch()
+            process, branch = self._open
+            with process.step_in(branch):
+                match _converse(branch, request, callbacks):
+                    case IsCallable():
+                        return True, None, []
+                    case Returned(value, changed):
+                        return False, _value(value), [(key, _value(now)) for key, now in changed]
+                    case Raised(failure):
+                        process.reject_memory_error(failure)
+                    case _:
+                        raise Closed
+        except Stopped as stop:
+            self.stop = stop
+            raise
+        raise _as_exception(failure, describe_failure(failure, self._run.cells))
+
+
+def _converse(branch: Wire[Reply], request: Message, callbacks: list[arguments.Function]) -> Reply:
+    branch.send(request)
+    while isinstance(reply := branch.receive(), CallBack):
+        try:
+            args, kwargs = unpack(reply.arguments)
+            result = CallBackResult(pickle.dumps(callbacks[reply.index](*args, **kwargs), 4), None)
+        except Exception as error:
+            result = CallBackResult(b"", f"{type(error).__name__}: {error}")
+        branch.send(result)
+    return reply
+
+
+def _value(packed: Packed) -> Any:
+    try:
+        return unpack(packed)
+    except (ValueError, TypeError) as error:
+        raise Closed from error
+
+
+def _write_back(original: Any, now: Any) -> None:
+    """Change an argument as the student's function changed it, as a local call would."""
+    if isinstance(original, np.ndarray) and isinstance(now, np.ndarray):
+        if original.flags.writeable and original.size == now.size:
+            original[...] = now.reshape(original.shape)
+    elif isinstance(original, list) and isinstance(now, list):
+        original[:] = now
+    elif isinstance(original, dict | set) and isinstance(now, type(original)):
+        original.clear()
+        original.update(now)
+    elif isinstance(original, tuple) and isinstance(now, tuple):
+        for item, item_now in zip(original, now, strict=False):
+            _write_back(item, item_now)
+
+
+def _as_exception(failure: Failure, description: str) -> StudentError:
+    kind = _exception_type(failure.builtin_base if failure.builtin_base in vars(builtins) else "")
+    error = kind.__new__(kind)
+    error.description = description
+    return error
+
+
+@functools.cache
+def _exception_type(builtin_name: str) -> type[StudentError]:
+    base = getattr(builtins, builtin_name, None)
+    usable = isinstance(base, type) and issubclass(base, Exception) and base is not Exception
+    # The first would end a check's loop in silence, and the second cannot be built bare.
+    if not usable or base in (StopIteration, ExceptionGroup):
+        return StudentError
+    return type(builtin_name, (StudentError, base), {})  # type: ignore[arg-type]
+
+
+class Student:
+    """The notebook's names as attributes: a value as plain data, a function as one to call."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.__trial = trial
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self.__trial.get(name)
+
+    def __repr__(self) -> str:
+        return "student"
