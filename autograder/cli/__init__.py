@@ -1,0 +1,50 @@
+"""The `autograder` command. Each subcommand imports the engine as it runs, so help is instant."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from autograder.cli import authoring, grading
+from autograder.errors import GraderError, InputError, UnreadableError
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except InputError as error:
+            raise _failure(str(error), 2) from None
+        except (GraderError, UnreadableError) as error:
+            raise _failure(str(error), 1) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            message = (
+                f"Cannot use {error.filename} ({error.strerror}); mend it or use another path."
+            )
+            raise _failure(message, 2) from None
+
+
+def _failure(message: str, exit_code: int) -> click.ClickException:
+    failure = click.ClickException(message)
+    failure.exit_code = exit_code  # type: ignore[misc]
+    return failure
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="autograder")
+def main() -> None:
+    """Grade Jupyter notebooks, quickly and in a sandbox.
+
+    \b
+    Example:
+      autograder demo
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
+
+
+for command in (*authoring.COMMANDS, *grading.COMMANDS):
+    main.add_command(command)

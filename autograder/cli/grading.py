@@ -1,0 +1,90 @@
+"""The commands that grade notebooks."""
+
+import contextlib
+from pathlib import Path
+
+import click
+
+from autograder.cli.options import FOLDER, course_option
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", type=FOLDER, required=True, help="Where grades and feedback go.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Submissions graded at once.  [default: one for each core]",
+)
+@course_option
+def grade(
+    assignment: str, submissions: Path, out: Path, jobs: int | None, course: Path | None
+) -> None:
+    """Grade a class, and write a feedback page for each student.
+
+    ASSIGNMENT is a name in the course or the path of its folder. SUBMISSIONS is one notebook, a
+    folder of STUDENT.ipynb files or of STUDENT/ folders, or nbgrader's submitted/ folder.
+
+    \b
+    Example:
+      autograder grade 05-contours submitted --out results
+    """
+    from autograder.cli.grade_class import grade_class
+    from autograder.course.assignment import load_assignment
+    from autograder.course.locate import find_assignment
+
+    loaded = load_assignment(*find_assignment(assignment, course))
+    raise SystemExit(grade_class(loaded, submissions, out, jobs=jobs, trusted=False))
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=FOLDER,
+    default="autograder-demo",
+    show_default=True,
+    help="Where the made-up class and its results go.",
+)
+def demo(out: Path) -> None:
+    """Grade a made-up class, to show what you get.
+
+    \b
+    Example:
+      autograder demo
+    """
+    from autograder.cli.grade_class import grade_class
+    from autograder.course.demo_class import demo_assignment, write_demo_class
+
+    assignment = demo_assignment()
+    submissions = out / "made-up-class"
+    write_demo_class(assignment, submissions)
+    click.echo(f"Grading {submissions}, where each notebook is named after what is in it.\n")
+    raise SystemExit(grade_class(assignment, submissions, out, jobs=None, trusted=True))
+
+
+@click.command()
+@click.argument("notebook", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def check(notebook: Path) -> None:
+    """Run a notebook's visible tests, as the grader will run them.
+
+    \b
+    Example:
+      autograder check 05-contours.ipynb
+    """
+    from autograder.course.standalone import load_standalone
+    from autograder.intake.submission import made_up
+    from autograder.judge.judge import Judge
+    from autograder.judge.plan import Plan
+
+    assignment = load_standalone(notebook)
+    with contextlib.closing(Judge(Plan.collect(assignment), trusted=True)) as judge:
+        from autograder.report.terminal import print_checks  # while the sandbox warms up
+
+        graded = judge.attempt(made_up("", assignment, {}))
+    print_checks(graded)
+    raise SystemExit(int(any(check.lost_points for check in graded.result.checks)))
+
+
+COMMANDS = (grade, demo, check)

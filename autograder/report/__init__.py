@@ -1,0 +1,1 @@
+"""Results as people read them: pages, tables and the terminal."""
