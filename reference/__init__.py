@@ -1,0 +1,1 @@
+"""The course's solutions, problems, properties and known mistakes. NumPy only."""

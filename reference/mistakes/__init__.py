@@ -1,0 +1,1 @@
+"""Wrong solutions. `mistakes/a/f.py` holds those of `reference.a.f`, one function for each."""
