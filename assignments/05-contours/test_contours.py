@@ -8,7 +8,7 @@ import pytest
 from reference import contours as solution
 from reference.compare import as_path, assert_close, assert_same_steps, assert_step_count, show
 from reference.figures import assert_are_contours_of, assert_shows_points
-from reference.problems import VALLEY, draw_quadratic, draw_ripples, ripples
+from reference.problems import VALLEY, draw_quadratic, draw_ripples, quadratic, ripples
 from reference.properties import (
     assert_diverges,
     assert_loss_never_rises,
@@ -43,8 +43,8 @@ def test_central_differences(student, public, rng):
 def test_gradient_in_any_dimension(student, public, rng):
     """The gradient has a number for each parameter, however many there are."""
     with public():
-        g = ripples([1, 2, 3])
-        check_gradient(student, g, np.array([0.5, 1.0, 0.0]), 0.05, "g(w) = sin(w0 + 2 w1 + 3 w2)")
+        ball = quadratic("g(w) = w0**2 + w1**2 + w2**2", 2 * np.eye(3), [0, 0, 0], 0, [1, 2, 3])
+        check_gradient(student, ball.loss, ball.start, 0.05, ball.name)
     for dimensions in (1, 4, 7):
         problem = draw_quadratic(rng, dimensions)
         check_gradient(student, problem.loss, problem.start, 0.05, problem.name)

@@ -9,6 +9,7 @@ from autograder.sandbox.limits import Exhausted, OutOfTime, Stopped
 from autograder.sandbox.messages import Failure, Frame
 
 _MAX_LENGTH = 4000
+_STUB_LEFT = "put your code in the place of the line that raises this."
 
 
 def status_of(stop: Stopped) -> CheckStatus:
@@ -23,7 +24,8 @@ def describe_stop(stop: Stopped) -> str:
 
 def describe_failure(failure: Failure, cells: list[Cell], *, for_staff: bool = False) -> str:
     """The error, then the notebook's lines that led to it."""
-    lines = [f"{failure.name}: {failure.message}" if failure.message else failure.name]
+    message = failure.message or (_STUB_LEFT if failure.name == "NotImplementedError" else "")
+    lines = [f"{failure.name}: {message}" if message else failure.name]
     for frame, _ in itertools.groupby(failure.frames[:20]):
         text = _line(frame, cells)
         if text is not None and (for_staff or is_public(frame, cells)):

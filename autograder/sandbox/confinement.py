@@ -30,6 +30,9 @@ def host_can_confine() -> bool:
 
 class Confinement:
     def __init__(self, readable: Readable, scratch: Path, limits: Limits) -> None:
+        # Asking also makes both libraries look for libc now, which would cost each fork 15 ms.
+        if not host_can_confine():
+            raise OSError("Landlock or seccomp is not available")
         self._ruleset = rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
         for path in readable.whole:
             rules.allow_path(path, _READ_FILE | AccessFS.READ_DIR if path.is_dir() else _READ_FILE)

@@ -50,7 +50,7 @@ class Readable:
             if entry.name in towards_secrets:
                 self._allow(entry)
             elif not entry.is_symlink() or (entry.exists() and self._is_harmless(entry.resolve())):
-                self.whole.add(entry)
+                self.whole.add(entry.resolve())
 
     def _is_harmless(self, link_target: Path) -> bool:
         return not any(

@@ -1,0 +1,69 @@
+"""The pages, in a real browser."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.notebooks import answer, code, graded, written
+from tests.running import Course
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
+
+CELLS = [answer("x", "x = 1"), graded("t", "assert x == 1, x"), written("why", "Because.", 2)]
+SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
+NAME = "<b>Zoë & #1?"
+ONE_PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("course"), CELLS)
+    shows = """
+    from IPython.display import HTML, SVG, Markdown
+    print(x, 'long' * 100)
+    display(HTML(x), Markdown(x), SVG('<svg xmlns="http://www.w3.org/2000/svg"><script>1</script></svg>'))
+    import matplotlib.pyplot as plt
+    plt.plot([1, 2]);
+    """
+    text = f"**Bold** $a*b*c$ {SCRIPT} [a](javascript:1) ![](attachment:p.gif) ![](lost.png)"
+    pasted = written("why", text, 2) | {"attachments": {"p.gif": {"image/gif": ONE_PIXEL}}}
+    course.hand_in(NAME, [*CELLS[:2], code(shows), pasted], x=f"x = {SCRIPT!r}")
+    course.hand_in("right")
+    (course.submitted / "broken.ipynb").touch()
+    return course.grade().out
+
+
+@pytest.fixture(scope="module")
+def page():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        # The policy is a second guard. Without it, the escaping has to hold alone.
+        yield browser.new_page(
+            viewport={"width": 380, "height": 700}, bypass_csp=True, offline=True
+        )
+        browser.close()
+
+
+def test_the_class_page_leads_to_each_students_feedback(out, page):
+    page.goto((out / "index.html").as_uri())
+    assert "broken.ipynb is empty" in page.inner_text("main")
+    assert page.locator("script").count() == 0
+    page.get_by_role("link", name=NAME).click()
+    assert page.title() == f"hw: feedback for {NAME}"
+    assert page.inner_text(".score") == "0 of 3"
+
+
+def test_feedback_shows_the_students_text_and_runs_none_of_it(out, page):
+    page.goto((out / "feedback" / f"{NAME}.html").as_uri())
+    assert page.title() != "ran"
+    assert page.locator("script, [onerror], a[href], img[src]:not([src^='data:'])").count() == 0
+    assert SCRIPT in page.inner_text(".answer")
+    assert page.inner_text(".answer strong") == "Bold"
+    assert "a*b*c" in page.inner_text(".answer")
+    pictures = page.locator("img[src^='data:image/png'], img[src^='data:image/gif']").all()
+    assert [picture.evaluate("image => image.naturalWidth > 0") for picture in pictures] == [
+        True
+    ] * 2
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
