@@ -38,8 +38,9 @@ def _findings(plan: Plan) -> Iterator[Finding]:
         solved = judge.attempt(made_up("reference", assignment, {}), show=True)
         checks = [check for check in solved.result.checks if not check.manual]
         problems = [f"{c.id}: {c.detail or c.message}" for c in checks if c.lost_points]
-        errors = [shown for shown in solved.cells if shown.error]
-        problems += [f"{s.cell.grade_id or 'a cell'} in {s.notebook}: {s.error}" for s in errors]
+        # An ordinary cell may fail on purpose, to teach something.
+        errors = [shown for shown in solved.cells if shown.error and shown.cell.grade_id]
+        problems += [f"{s.cell.grade_id} in {s.notebook}: {s.error}" for s in errors]
         points = total([check.points for check in checks])
         yield Finding(f"the solution earns all {points:g} automatic points", problems)
 

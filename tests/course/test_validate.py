@@ -2,14 +2,14 @@
 
 import pytest
 
-from tests.notebooks import answer, code, graded, save
+from tests.notebooks import answer, code, graded, locked, save
 from tests.running import Course
 
 ANSWER, TEST = answer("x", "x = 1"), graded("t", "assert x == 1")
 FAULTY_CELLS = {
     "t: AssertionError": [answer("x", "x = 2"), TEST],
     "free gives it 1": [ANSWER, TEST, graded("free", "pass")],
-    "ZeroDivisionError": [ANSWER, TEST, code("1 / 0")],
+    "ZeroDivisionError": [ANSWER, TEST, locked("setup", "1 / 0")],
     "repeats the grade_id 't'": [ANSWER, TEST, TEST],
     "needs a grade_id": [ANSWER, graded("", "pass")],
     "set its points": [ANSWER, graded("t", "pass", points=-1)],
