@@ -13,7 +13,6 @@ import msgspec
 import platformdirs
 
 from autograder.errors import GraderError
-from autograder.sandbox import scratch
 from autograder.sandbox.limits import Limits
 
 NUMBER_BYTES = 4
@@ -71,7 +70,7 @@ class WarmProcess:
         return int.from_bytes(group), socket.socket(fileno=descriptors[0])
 
     def end_fork(self) -> int:
-        """Kill the fork and all that it started, remove its files, and return its exit code."""
+        """Kill the fork and all that it started, and return its exit code."""
         try:
             self._control.sendall(b"\0")
             code = self._control.recv(NUMBER_BYTES)
@@ -79,7 +78,6 @@ class WarmProcess:
             raise self.fault() from error
         if not code:
             raise self.fault()
-        scratch.empty(self.scratch)
         return int.from_bytes(code, signed=True)
 
     def fault(self) -> GraderError:

@@ -43,14 +43,16 @@ def main(setup_file: Path) -> None:
     readable = Readable(map(Path, setup.secrets), [Path(os.environ["MPLCONFIGDIR"])])
     shell = Shell.instance()
     _warm_up(shell, setup.imports, readable)
-    scratch.empty(Path(setup.scratch))
     confinement = (
         Confinement(readable, Path(setup.scratch), setup.limits) if setup.confined else None
     )
     gc.freeze()  # or a collection in a fork would copy every page that holds an object
     with contextlib.suppress(ConnectionError):
-        while _serve_one_fork(control, shell, confinement):
-            pass
+        while True:
+            # Here, between two forks, nothing else is using the folder.
+            scratch.empty(Path(setup.scratch))
+            if not _serve_one_fork(control, shell, confinement):
+                break
 
 
 def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> None:
