@@ -14,6 +14,7 @@ from autograder.judge.plan import Plan
 from autograder.judge.result import Check, Graded, Result, Status, total
 from autograder.judge.run import Run
 from autograder.sandbox.confinement import host_can_confine
+from autograder.sandbox.process import start_process
 from autograder.sandbox.warm import WarmProcess
 from autograder.sandbox.watch import Allowance
 
@@ -70,8 +71,8 @@ class Judge:
     def start(
         self, cells: list[Cell], files: Mapping[str, Path], allowance: Allowance | None = None
     ) -> Run:
-        limits = self._plan.assignment.settings.limits
-        return Run(cells, files, self._warm, allowance or Allowance(limits))
+        allowance = allowance or Allowance(self._plan.assignment.settings.limits)
+        return Run(cells, functools.partial(start_process, self._warm, files, allowance))
 
     def close(self) -> None:
         self._warm.close()

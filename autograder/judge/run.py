@@ -1,7 +1,6 @@
 """One notebook's cells, run in order. A cell that kills the process costs only itself."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable
 
 import msgspec
 
@@ -9,8 +8,6 @@ from autograder.course.notebook import Cell
 from autograder.sandbox.limits import Stopped
 from autograder.sandbox.messages import CellDone
 from autograder.sandbox.process import StudentProcess
-from autograder.sandbox.warm import WarmProcess
-from autograder.sandbox.watch import Allowance
 
 
 class Ran(msgspec.Struct):
@@ -19,13 +16,9 @@ class Ran(msgspec.Struct):
 
 
 class Run:
-    def __init__(
-        self, cells: list[Cell], files: Mapping[str, Path], warm: WarmProcess, allowance: Allowance
-    ) -> None:
+    def __init__(self, cells: list[Cell], start: Callable[[], StudentProcess]) -> None:
         self.cells = cells
-        self._files = files
-        self._warm = warm
-        self._allowance = allowance
+        self._start = start
         self._process: StudentProcess | None = None
         self._survived: list[int] = []
 
@@ -40,8 +33,8 @@ class Run:
     def process(self) -> StudentProcess:
         """The student's process. After a crash it is a new one, brought to the same state."""
         while self._process is None or not self._process.alive:
-            self._allowance.require_time()
-            self._process = StudentProcess(self._warm, self._files, self._allowance)
+            self.close()
+            self._process = self._start()
             for index in self._survived:
                 try:
                     self._run(self._process, index, show=False)
@@ -50,6 +43,10 @@ class Run:
                     self.close()
                     break
         return self._process
+
+    def branch(self, cells: list[Cell], seconds: float | None) -> "Run":
+        """Goes on from here with other cells, and leaves this run as it is."""
+        return Run(cells, lambda: self.process().branch(seconds))
 
     def close(self) -> None:
         if self._process:

@@ -30,6 +30,9 @@ from autograder.sandbox.process import StudentProcess
 from autograder.sandbox.values import Packed, unpack
 from autograder.sandbox.wire import Closed, Wire
 
+# Whether the name is a function; if not, its value; and the arguments that a call changed.
+_Answer = tuple[bool, Any, list[tuple[int | str, Any]]]
+
 
 class StudentError(Exception):
     """The student's code raised. It is also an instance of the built-in type, for `raises`."""
@@ -41,16 +44,17 @@ class StudentError(Exception):
 
 
 class Trial:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, seconds: float | None = None) -> None:
         # Set for good once the code is cut short, whatever the check does with the exception.
         self.stop: Stopped | None = None
         # The exception, if any, that came from public inputs alone.
         self.public_error: BaseException | None = None
         self._run = run
-        self._open: tuple[StudentProcess, Wire[Reply]] | None = None
+        self._seconds = seconds
+        self._branch: StudentProcess | None = None
 
     def get(self, name: str) -> Any:
-        fresh = self._open is None
+        fresh = self._branch is None
         try:
             is_callable, value, _ = self._ask(Get(name), [])
         except StudentError as error:
@@ -72,10 +76,9 @@ class Trial:
             raise
 
     def close(self) -> None:
-        opened, self._open = self._open, None
-        if opened and opened[1].connection.fileno() >= 0:
-            with contextlib.suppress(Stopped):
-                opened[0].close_branch(opened[1])
+        if self._branch:
+            self._branch.close()
+            self._branch = None
 
     def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         callbacks: list[arguments.Function] = []
@@ -86,30 +89,34 @@ class Trial:
             _write_back(given.get(key), now)
         return value
 
-    def _ask(
-        self, request: Message, callbacks: list[arguments.Function]
-    ) -> tuple[bool, Any, list[tuple[int | str, Any]]]:
+    def _ask(self, request: Message, callbacks: list[arguments.Function]) -> _Answer:
         if self.stop:
             raise self.stop
         try:
-            if self._open is None:
-                process = self._run.process()
-                self._open = process, process.open_branch()
-            process, branch = self._open
-            with process.step_in(branch):
-                match _converse(branch, request, callbacks):
-                    case IsCallable():
-                        return True, None, []
-                    case Returned(value, changed):
-                        return False, _value(value), [(key, _value(now)) for key, now in changed]
-                    case Raised(failure):
-                        process.reject_memory_error(failure)
-                    case _:
-                        raise Closed
+            branch = self._branch = self._branch or self._run.process().branch(self._seconds)
+            with branch.step() as wire:
+                reply = _converse(wire, request, callbacks)
+                if isinstance(reply, Raised):
+                    branch.reject_memory_error(reply.failure)
+                else:
+                    answer = _answer_in(reply)
+            if interruption := branch.interruption():
+                raise interruption
         except Stopped as stop:
             self.stop = stop
             raise
-        raise _as_exception(failure, describe_failure(failure, self._run.cells))
+        if isinstance(reply, Raised):
+            raise _as_exception(reply.failure, describe_failure(reply.failure, self._run.cells))
+        return answer
+
+
+def _answer_in(reply: Reply) -> _Answer:
+    match reply:
+        case IsCallable():
+            return True, None, []
+        case Returned(value, changed):
+            return False, _value(value), [(key, _value(now)) for key, now in changed]
+    raise Closed
 
 
 def _converse(branch: Wire[Reply], request: Message, callbacks: list[arguments.Function]) -> Reply:

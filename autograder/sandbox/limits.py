@@ -32,8 +32,8 @@ class Exhausted(Stopped):
     """The whole submission took too long, so nothing more of it runs."""
 
 
-def out_of_time(limits: Limits) -> OutOfTime:
-    return OutOfTime(f"ran for more than {limits.cell_seconds:g} s and was stopped")
+def out_of_time(seconds: float) -> OutOfTime:
+    return OutOfTime(f"ran for more than {seconds:g} s and was stopped")
 
 
 def out_of_memory(limits: Limits) -> Stopped:

@@ -45,15 +45,17 @@ class Watch:
         self.interrupted = False
         self._group = group
         self._folder = folder
-        self._allowance = allowance
+        self.allowance = allowance
         self._limits = allowance.limits
         self._disk_limit = scratch.size(folder) + self._limits.disk_mb * MEGABYTE
         self._cpu_seconds = 0.0
         self._step_seconds = 0.0
+        self._step_limit = self._limits.cell_seconds
         self._last_look = time.monotonic()
 
-    def begin_step(self) -> None:
-        self._allowance.require_time()
+    def begin_step(self, limit: float) -> None:
+        self.allowance.require_time()
+        self._step_limit = limit
         self._step_seconds = 0
         self.interrupted = False
 
@@ -64,10 +66,10 @@ class Watch:
             return
         self._last_look += elapsed
         self._look(min(elapsed, 2 * INTERVAL))
-        self._allowance.require_time()
-        overrun = self._step_seconds - self._limits.cell_seconds
+        self.allowance.require_time()
+        overrun = self._step_seconds - self._step_limit
         if overrun > _GRACE_SECONDS and self.interrupted:
-            raise out_of_time(self._limits)
+            raise out_of_time(self._step_limit)
         if overrun > 0 and not self.interrupted:
             self.interrupted = True
             os.killpg(self._group, signal.SIGINT)
@@ -89,7 +91,7 @@ class Watch:
         spent = max(cpu_seconds - self._cpu_seconds, asleep)
         self._cpu_seconds = cpu_seconds
         self._step_seconds += spent
-        self._allowance.seconds -= spent
+        self.allowance.seconds -= spent
 
         memory_limit = self._limits.memory_mb * MEGABYTE
         if resident > memory_limit and _memory_share(members) > memory_limit:

@@ -5,7 +5,6 @@ import gc
 import importlib
 import importlib.util
 import os
-import random
 import signal
 import socket
 import sys
@@ -14,10 +13,10 @@ from pathlib import Path
 from typing import NoReturn
 
 import msgspec
-import numpy.random
 
 from autograder.sandbox import scratch
 from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.guest.randomness import reseed
 from autograder.sandbox.guest.server import Server
 from autograder.sandbox.guest.shell import Shell
 from autograder.sandbox.messages import RunCell
@@ -67,9 +66,6 @@ def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> None:
     shell.forget_everything()
     sys.path.insert(0, "")
     sys.dont_write_bytecode = True
-    # Unseeded randomness repeats, so that a submission gets the same score each time.
-    numpy.random.seed(0)
-    numpy.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
 def _is_in_environment(package: str, readable: Readable) -> bool:
@@ -106,7 +102,7 @@ def _be_the_fork(
         os.setsid()
         if confinement:
             confinement.enter()
-        random.seed(0)
+        reseed(0)
         Server(shell, connection).start()
     except BaseException:
         traceback.print_exc()
