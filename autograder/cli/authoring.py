@@ -47,31 +47,41 @@ def release(assignment: str, out: Path, course: Path | None) -> None:
 
 @click.command()
 @click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1)
+@click.option(
+    "--seeds",
+    type=click.IntRange(min=0),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="Other seeds on which the solution must pass.",
+)
+@click.option(
+    "--junit",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the findings to this file, as JUnit XML.",
+)
 @course_option
-def validate(assignments: tuple[str, ...], course: Path | None) -> None:
+def validate(
+    assignments: tuple[str, ...], seeds: int, junit: Path | None, course: Path | None
+) -> None:
     """Prove that assignments grade as they should.
 
-    The solution must earn full marks, the blank must earn none, and each known mistake must
-    lose points. With no ASSIGNMENT, the whole course is validated.
+    The solution must earn full marks on many seeds, the blank must earn none, the release must
+    leak nothing, and each known mistake must lose points. Small changes to the solution are graded
+    too, and those that keep all points are listed. With no ASSIGNMENT, all are validated.
 
     \b
     Example:
       autograder validate 05-contours
     """
+    from autograder.cli.validate_course import validate_course
     from autograder.course.locate import assignments_in, find_assignment, find_course
-    from autograder.judge import validation
-    from autograder.report.terminal import print_finding
 
     places = [find_assignment(name, course) for name in assignments]
     if not places:
         root = find_course(course)
         places = [(root, folder) for folder in assignments_in(root)]
-    failed = False
-    for root, folder in places:
-        for finding in validation.validate(root, folder):
-            print_finding(folder.name, finding)
-            failed |= bool(finding.problems)
-    raise SystemExit(int(failed))
+    raise SystemExit(validate_course(places, seeds, junit))
 
 
 COMMANDS = (init, release, validate)

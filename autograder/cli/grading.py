@@ -55,11 +55,10 @@ def demo(out: Path) -> None:
       autograder demo
     """
     from autograder.cli.grade_class import grade_class
-    from autograder.course.demo_class import demo_assignment, write_demo_class
+    from autograder.course.demo_class import write_demo_class
 
-    assignment = demo_assignment()
     submissions = out / "made-up-class"
-    write_demo_class(assignment, submissions)
+    assignment = write_demo_class(submissions)
     click.echo(f"Grading {submissions}, where each notebook is named after what is in it.\n")
     raise SystemExit(grade_class(assignment, submissions, out, jobs=None, trusted=True))
 

@@ -1,19 +1,13 @@
-"""Answers that no student wrote: the blank, and the course's known mistakes."""
+"""Answers that no student wrote: the blank, and the solution."""
 
-import msgspec
+from pathlib import Path
 
 from autograder.course.assignment import Assignment
-from autograder.course.solutions import known_mistakes
-from autograder.errors import InputError
+from autograder.course.notebook import Cell
+from autograder.course.solutions import enclosed, source_of
 
 # The source of answer cells, by notebook name and grade_id.
 Answers = dict[tuple[str, str], str]
-
-
-class Mistake(msgspec.Struct):
-    name: str
-    exercise: str
-    answers: Answers
 
 
 def blank_answers(assignment: Assignment) -> Answers:
@@ -25,19 +19,9 @@ def blank_answers(assignment: Assignment) -> Answers:
     }
 
 
-def wrong_answers(assignment: Assignment) -> list[Mistake]:
-    mistakes = []
-    for notebook in assignment.notebooks:
-        for cell in notebook.cells:
-            for module, function in cell.solutions:
-                try:
-                    known = known_mistakes(assignment.course, module, function)
-                except ValueError as error:
-                    raise InputError(f"The answer {cell.grade_id} {error}.") from None
-                # The cell's other functions, if it has any, stay right.
-                rest = f"{cell.source}\n\n\n" if len(cell.solutions) > 1 else ""
-                mistakes += [
-                    Mistake(name, cell.grade_id, {(notebook.name, cell.grade_id): rest + source})
-                    for name, source in known.items()
-                ]
-    return mistakes
+def mended_answer(course: Path, answer: Cell) -> str:
+    """Puts the solution in the place of the student's functions, and leaves their helpers be."""
+    return "\n".join(
+        enclosed(source_of(course, [(module, name)]), name, name)
+        for module, name in answer.solutions
+    )

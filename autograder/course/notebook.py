@@ -2,12 +2,13 @@
 
 import math
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
-from autograder.course import ipynb, regions, solutions
+from autograder.course import hints, ipynb, regions, solutions
 from autograder.errors import InputError, UnreadableError
 
 INSTRUCTOR_ONLY = "instructor-only"
@@ -78,13 +79,14 @@ def load_notebook(path: Path, course: Path) -> Notebook:
         if is_instructor_only(raw_cell.metadata):
             continue
         try:
-            cell = _load_cell(raw_cell, course)
+            answered = [name for cell in cells.values() for _, name in cell.solutions]
+            cell = _load_cell(raw_cell, course, answered)
             if cell.grade_id in cells:
                 raise ValueError(f"repeats the grade_id {cell.grade_id!r}; give it another")
         except ValueError as error:
             raise InputError(f"Cell {number} of {path} {error}.") from None
         cells[cell.grade_id or number] = cell
-    return Notebook(path, list(cells.values()), metadata)
+    return Notebook(path, list(_with_hint_lines(cells.values(), course)), metadata)
 
 
 def role_of(raw: ipynb.RawCell) -> Role:
@@ -110,7 +112,21 @@ def points_of(raw: ipynb.RawCell) -> float | None:
     return points
 
 
-def _load_cell(raw: ipynb.RawCell, course: Path) -> Cell:
+def _with_hint_lines(cells: Iterable[Cell], course: Path) -> Iterator[Cell]:
+    """An exercise's first test asks for hints, in the students' copy only."""
+    waiting: list[str] = []
+    for cell in cells:
+        if cell.is_code_answer:
+            waiting = [
+                name for m, name in cell.solutions if solutions.has_mistakes(course, m, name)
+            ]
+        while cell.role == "test" and waiting:
+            released = hints.with_hint_line(cell.released, waiting.pop())
+            cell = msgspec.structs.replace(cell, released=released)
+        yield cell
+
+
+def _load_cell(raw: ipynb.RawCell, course: Path, answered: list[str]) -> Cell:
     role, source = role_of(raw), raw.text
     grade_id = str(raw.nbgrader.get("grade_id") or "") if role != "plain" else ""
     if role != "plain" and not re.fullmatch(r"[\w-]+", grade_id, re.ASCII):
@@ -129,10 +145,13 @@ def _load_cell(raw: ipynb.RawCell, course: Path) -> Cell:
     imported = []
     if role == "answer" and not regions.contains(source, regions.SOLUTION):
         released = stub
-        if raw.cell_type == "code" and (imported := solutions.imported_solutions(source)):
-            functions = [(solutions.Module(course, module), name) for module, name in imported]
-            source = "\n\n\n".join(module.source(name) for module, name in functions)
-            released = "\n\n\n".join(module.stub(name) for module, name in functions)
+        if raw.cell_type == "code" and (imported := solutions.imported_names(source)):
+            released = "\n\n\n".join(solutions.Module(course, m).stub(f) for m, f in imported)
+            source = solutions.source_of(course, imported, provided=answered)
+    elif (
+        role == "locked" and raw.cell_type == "code" and (given := solutions.imported_names(source))
+    ):
+        source = released = solutions.source_of(course, given, provided=answered)
     return Cell(
         role=role,
         type=raw.cell_type,

@@ -37,3 +37,14 @@ def replace(source: str, region: str, stub: str = "") -> str:
     if inside:
         raise ValueError(f"has BEGIN {region} alone; add END {region} below it")
     return "\n".join(kept)
+
+
+def line_numbers(source: str, region: str) -> list[int]:
+    """The lines between such markers, counted from 1."""
+    numbers, inside = [], False
+    for number, line in enumerate(source.split("\n"), 1):
+        if contains(line, region) or f"END {region}" in line:
+            inside = not inside
+        elif inside:
+            numbers.append(number)
+    return numbers

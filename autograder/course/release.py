@@ -12,6 +12,7 @@ from nbgrader.preprocessors import ClearOutput, ComputeChecksums, LockCells
 
 from autograder.course import ipynb
 from autograder.course.assignment import RELEASE_KEY, Assignment
+from autograder.course.hint_cell import hint_cell
 from autograder.course.locate import SOURCE_FOLDERS
 from autograder.course.notebook import Cell, Notebook, is_instructor_only
 from autograder.errors import InputError, UnreadableError
@@ -41,6 +42,8 @@ def _students_copy(notebook: Notebook, assignment: Assignment) -> Any:
     copy.cells = [node for node in copy.cells if not is_instructor_only(node.metadata)]
     for node, cell in zip(copy.cells, notebook.cells, strict=True):
         _hand_out(node, cell)
+    if hints := hint_cell(assignment.course, notebook):
+        copy.cells.insert(_place_of_hints(notebook), _folded(hints, copy.nbformat_minor))
     # Saved widgets hold the outputs of the instructor's run.
     for key in ("widgets", "celltoolbar"):
         copy.metadata.pop(key, None)
@@ -48,6 +51,23 @@ def _students_copy(notebook: Notebook, assignment: Assignment) -> Any:
     for step in (ClearOutput, LockCells, ComputeChecksums):
         copy, _ = step().preprocess(copy, {})
     return copy
+
+
+def _place_of_hints(notebook: Notebook) -> int:
+    """With the code that opens the notebook, and in any case above the first answer."""
+    cells = notebook.cells
+    first = next(index for index, cell in enumerate(cells) if cell.is_code)
+    return next(
+        i for i in range(first, len(cells)) if cells[i].role == "answer" or not cells[i].is_code
+    )
+
+
+def _folded(source: str, minor_version: int) -> Any:
+    metadata = {"jupyter": {"source_hidden": True}, "cellView": "form", "editable": False}
+    node = nbformat.v4.new_code_cell(source, metadata=metadata, id="generated-hints")
+    if minor_version < 5:  # these have no cell ids
+        del node["id"]
+    return node
 
 
 def _hand_out(node: Any, cell: Cell) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from autograder.course import settings
 from autograder.errors import InputError
 
+DEMO_CLASS = "demo_class.toml"
+_WORKFLOW = ".github/workflows/validate.yml"
 _FOLDERS = ("assignments", "reference")
 _SETTINGS = """\
 # Hidden checks draw their problems from this number. Keep it from students.
@@ -21,12 +23,14 @@ def starter_course() -> Path:
 
 
 def create_course(target: Path) -> None:
-    for name in (*_FOLDERS, settings.FILE_NAME):
+    for name in (*_FOLDERS, settings.FILE_NAME, _WORKFLOW):
         if (target / name).exists():
             raise InputError(f"{target / name} exists already; choose a new or empty folder.")
-    litter = shutil.ignore_patterns("__pycache__", ".*")
+    litter = shutil.ignore_patterns("__pycache__", ".*", DEMO_CLASS)
     for name in _FOLDERS:
         shutil.copytree(
             starter_course() / name, target / name, ignore=litter, copy_function=shutil.copyfile
         )
     (target / settings.FILE_NAME).write_text(_SETTINGS.format(seed=secrets.randbits(63)))
+    (target / _WORKFLOW).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(Path(__file__).with_name("workflow.yml"), target / _WORKFLOW)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import msgspec
 
+from autograder.course.hints import without_hints
 from autograder.course.ipynb import RawCell
 from autograder.course.notebook import Cell, Notebook
 
@@ -75,8 +76,8 @@ def rebuild(notebook: Notebook, theirs: list[RawCell], file: str | None) -> Rebu
             group.append(_merge(cell, raw, rebuilt.repairs))
         elif original and original.is_as_released(raw.text):
             rebuilt.repairs.append(f"A second copy of the cell {original.grade_id} was left out.")
-        elif raw.text.strip():
-            group.append(_own(raw))
+        elif (own := _own(raw)).source.strip():
+            group.append(own)
 
     group = groups[""]
     for grade_id, cell in originals.items():
@@ -116,4 +117,4 @@ def _merge(cell: Cell, raw: RawCell, repairs: list[str]) -> Cell:
 
 
 def _own(raw: RawCell) -> Cell:
-    return Cell("own", raw.cell_type, raw.text, attachments=raw.attachments)
+    return Cell("own", raw.cell_type, without_hints(raw.text), attachments=raw.attachments)

@@ -15,6 +15,8 @@ class Contour(msgspec.Struct):
     low: float
     high: float
     points: Points
+    # The lower left and the upper right corner of the grid that it was drawn from.
+    region: Points
 
 
 class Axes(msgspec.Struct):

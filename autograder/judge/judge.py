@@ -9,6 +9,7 @@ from autograder.course.notebook import Cell
 from autograder.errors import GraderError, InputError, UnreadableError
 from autograder.intake.layout import HandIn
 from autograder.intake.submission import NothingHandedIn, Submission, made_up, read_submission
+from autograder.judge import follow_through
 from autograder.judge.marking import Marking
 from autograder.judge.plan import Plan
 from autograder.judge.result import Check, Graded, Result, Status, total
@@ -88,7 +89,7 @@ class Judge:
                 cause = (
                     f"The instructor's solution fails {check.id} too; run `autograder validate`."
                 )
-                if check in marking.broken and self._failed_by_reference[_key(check)]:
+                if check.id in marking.broken and self._failed_by_reference[_key(check)]:
                     return unscored(self._plan, submission.student, "grader_error", cause)
                 doubts.append(cause)
         return self._sum_up(submission, markings, doubts)
@@ -98,7 +99,7 @@ class Judge:
         """For each check that the solution fails, whether the check itself broke down."""
         markings = self._mark(made_up("reference", self._plan.assignment, {}), show=False)
         return {
-            _key(check): check in marking.broken
+            _key(check): check.id in marking.broken
             for marking in markings
             for check in marking.checks
             if check.lost_points and not check.manual
@@ -109,8 +110,20 @@ class Judge:
         markings = []
         for notebook in submission.notebooks:
             with contextlib.closing(self.start(notebook.cells, submission.files, allowance)) as run:
-                markings.append(Marking(self._plan, notebook, run, show=show))
-                markings[-1].mark()
+                first = Marking(self._plan, notebook, run, show=show)
+                first.mark()
+            if retries := follow_through.exercises_to_retry(first):
+                mended = follow_through.mended_notebook(
+                    first, retries, self._plan.assignment.course
+                )
+                with contextlib.closing(
+                    self.start(mended.cells, submission.files, allowance)
+                ) as run:
+                    second = Marking(self._plan, mended, run, show=False)
+                    second.mark(only=retries)
+                follow_through.merge(first, second, retries)
+            first.sum_up()
+            markings.append(first)
         if allowance.seconds <= 0:
             markings[-1].doubts.append("The submission ran out of time before all checks had run.")
         return markings

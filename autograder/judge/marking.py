@@ -1,55 +1,89 @@
 """Goes through one notebook: runs its cells and its checks, and keeps what feedback may show."""
 
-from collections import defaultdict
+from collections.abc import Container
 
 from autograder.intake.rebuild import Rebuilt, is_unanswered
 from autograder.judge import cells as in_notebook
 from autograder.judge.failures import describe_failure, describe_stop
-from autograder.judge.plan import Plan, place_of_checks
-from autograder.judge.result import Check, Shown
+from autograder.judge.picture import Picture
+from autograder.judge.plan import Plan
+from autograder.judge.result import Check, Diagnosis, Shown
 from autograder.judge.run import Run
 
 
 class Marking:
+    """With `show`, it also gathers the feedback: outputs, and the names of mistakes."""
+
     def __init__(self, plan: Plan, notebook: Rebuilt, run: Run, *, show: bool) -> None:
+        self.notebook = notebook
         self.checks: list[Check] = []
         self.shown: list[Shown] = []
         self.doubts: list[str] = []
         # Checks that raised something other than a verdict.
-        self.broken: list[Check] = []
+        self.broken: set[str] = set()
+        # Cells that were cut short, by their place.
+        self.stopped: set[int] = set()
+        # By exercise.
+        self.pictures: dict[str, Picture] = {}
+        self.mistakes: dict[str, Diagnosis] = {}
         self._plan = plan
-        self._notebook = notebook
         self._run = run
         self._show = show
         self._exercise: str | None = None
         self._tested: str | None = None
 
-    def mark(self) -> None:
-        cells = self._notebook.cells
-        due = defaultdict(list)
-        for check in self._plan.pytest_checks:
-            if check.notebook == self._notebook.name:
-                due[place_of_checks(cells, check.exercise)].append(check)
+    def mark(self, only: Container[str] | None = None) -> None:
+        """`only` names the exercises whose checks are wanted, if not all are."""
+        cells = self.notebook.cells
         for index in range(len(cells)):
             self._take_cell(index)
-            for check in due[index + 1]:
-                self._run_pytest_check(check)
+            ends_here = index + 1 == len(cells) or cells[index + 1].is_code_answer
+            if ends_here and self._tested and (only is None or self._tested in only):
+                for check in self._plan.checks_of(self.notebook.name, self._tested):
+                    self._run_pytest_check(check)
+                if self._show or only:
+                    self._diagnose(self._tested)
         self._account_for_empty_answers()
 
+    def losses(self, exercise: str) -> list[Check]:
+        return [c for c in self.checks if c.exercise == exercise and c.lost_points and not c.manual]
+
+    def _diagnose(self, exercise: str) -> None:
+        catalogues = self._plan.catalogues.get((self.notebook.name, exercise))
+        if catalogues and self.notebook.file and self.losses(exercise):
+            from autograder.judge.diagnosis import diagnose
+
+            if found := next(filter(None, (diagnose(c, self._run) for c in catalogues)), None):
+                self.mistakes[exercise] = found
+
+    def sum_up(self) -> None:
+        """Put what was found on the checks and cells that it concerns."""
+        order = list(dict.fromkeys(check.exercise for check in self.checks))
+        self.checks.sort(key=lambda check: order.index(check.exercise))
+        for exercise, found in self.mistakes.items():
+            for check in self.losses(exercise):
+                check.mistake, check.explanation, check.hint = found
+        for shown in self.shown:
+            shown.picture = self.pictures.get(shown.cell.grade_id)
+
     def _take_cell(self, index: int) -> None:
-        name, cells = self._notebook.name, self._notebook.cells
+        name, cells = self.notebook.name, self.notebook.cells
         cell = cells[index]
         if cell.role in ("answer", "task"):
             self._exercise = cell.grade_id
         if cell.is_code_answer:
             self._tested = cell.grade_id
         shown = Shown(name, self._exercise, cell)
+        if cell.role == "answer" and index and cells[index - 1].role in ("plain", "locked"):
+            shown.task = cells[index - 1].source if cells[index - 1].type == "markdown" else ""
         is_theirs = cell.role in ("answer", "own")
 
-        if cell.is_code and self._notebook.file:
+        if cell.is_code and self.notebook.file:
             # What comes before the first answer is the same for everyone, so it is not drawn.
             show = self._show and (is_theirs or self._exercise is not None)
             ran = self._run.run_cell(index, show=show)
+            if ran.stop:
+                self.stopped.add(index)
             shown.outputs = ran.done.outputs if show and not cell.has_hidden_tests else []
             if cell.role == "test":
                 check = in_notebook.check_of(cell, name, self._tested)
@@ -69,36 +103,38 @@ class Marking:
             self.shown.append(shown)
 
     def _mark_by_hand(self, index: int) -> None:
-        cell = self._notebook.cells[index]
-        check = in_notebook.check_of(cell, self._notebook.name, cell.grade_id)
-        if not self._notebook.file:
+        cell = self.notebook.cells[index]
+        check = in_notebook.check_of(cell, self.notebook.name, cell.grade_id)
+        if not self.notebook.file:
             self.checks.append(_not_handed_in(check))
             return
-        lost = cell.grade_id in self._notebook.lost_answers
+        lost = cell.grade_id in self.notebook.lost_answers
         self.checks.append(
-            in_notebook.score_manual_cell(check, self._notebook.cells, index, may_be_elsewhere=lost)
+            in_notebook.score_manual_cell(check, self.notebook.cells, index, may_be_elsewhere=lost)
         )
 
     def _run_pytest_check(self, check: Check) -> None:
         assert self._plan.suite
-        if not self._notebook.file:
+        if not self.notebook.file:
             self.checks.append(_not_handed_in(check))
             return
-        check, broke_down = self._plan.suite.run(check, self._run)
+        check, broke_down, picture = self._plan.suite.run(check, self._run)
         self.checks.append(check)
         if broke_down:
-            self.broken.append(check)
+            self.broken.add(check.id)
+        if picture:
+            self.pictures.setdefault(str(check.exercise), picture)
 
     def _account_for_empty_answers(self) -> None:
-        if not self._notebook.file:
+        if not self.notebook.file:
             return
-        for cell in self._notebook.cells:
+        for cell in self.notebook.cells:
             if cell.role != "answer" or not is_unanswered(cell):
                 continue
             failed = [
                 c for c in self.checks if c.exercise == cell.grade_id and c.status != "passed"
             ]
-            if cell.grade_id in self._notebook.lost_answers:
+            if cell.grade_id in self.notebook.lost_answers:
                 if failed:
                     self.doubts.append(f"The answer cell {cell.grade_id} was not found.")
             elif not any(s.cell.role == "own" and s.exercise == cell.grade_id for s in self.shown):

@@ -78,6 +78,6 @@ def _judge(node: Any) -> Judge:
     assignment = assignment_of(node)
     judges = node.config.stash.setdefault(_JUDGES, {})
     if assignment.folder not in judges:
-        judges[assignment.folder] = judge = Judge(Plan(assignment, None), trusted=True)
+        judges[assignment.folder] = judge = Judge(Plan(assignment), trusted=True)
         node.config.add_cleanup(judge.close)
     return judges[assignment.folder]  # type: ignore[no-any-return]

@@ -1,15 +1,22 @@
 """What grading yields. Every report is made from these."""
 
 import math
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from autograder.course.notebook import Cell
+from autograder.judge.picture import Picture
 from autograder.sandbox.messages import Output
 
 CheckStatus = Literal["passed", "partial", "failed", "timeout", "crashed", "not_run", "pending"]
 Status = Literal["graded", "review", "unreadable", "grader_error", "missing"]
+
+
+class Diagnosis(NamedTuple):
+    mistake: str
+    explanation: str
+    hint: str
 
 
 class Check(msgspec.Struct, kw_only=True):
@@ -26,7 +33,10 @@ class Check(msgspec.Struct, kw_only=True):
     message: str = ""
     # For staff: what `message` leaves out.
     detail: str = ""
+    # The known mistake that the exercise's function behaves like, what that is, and a hint.
     mistake: str | None = None
+    explanation: str = ""
+    hint: str = ""
 
     @property
     def lost_points(self) -> bool:
@@ -61,6 +71,9 @@ class Shown(msgspec.Struct):
     cell: Cell
     outputs: list[Output] = msgspec.field(default_factory=list)
     error: str = ""
+    # Of an answer: the instructor's text above it, and a drawing of where it went wrong.
+    task: str = ""
+    picture: Picture | None = None
 
 
 class Graded(msgspec.Struct):

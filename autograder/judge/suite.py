@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 from _pytest.runner import runtestprotocol
@@ -17,6 +17,7 @@ from autograder.errors import GraderError, InputError
 from autograder.judge import plugin
 from autograder.judge.failures import describe_stop, status_of
 from autograder.judge.marks import check_of
+from autograder.judge.picture import Picture, picture_of
 from autograder.judge.result import Check
 from autograder.judge.run import Run
 from autograder.judge.trial import StudentError, Trial
@@ -29,8 +30,16 @@ _UNUSED_PLUGINS = (
 _VERDICTS = (AssertionError, StudentError, pytest.fail.Exception)
 
 
+class Verdict(NamedTuple):
+    check: Check
+    # Whether the check raised something other than a failure.
+    broke_down: bool = False
+    picture: Picture | None = None
+
+
 class Suite:
     def __init__(self, assignment: Assignment) -> None:
+        self._seed = assignment.settings.seed
         self._errors: list[BaseException] = []
         self._broken_files: list[str] = []
         with _silence():
@@ -45,10 +54,10 @@ class Suite:
             if count > 1 or name in cell_ids:
                 raise InputError(f"Two checks of {assignment.name} are called {name}; rename one.")
 
-    def run(self, check: Check, run: Run) -> tuple[Check, bool]:
-        """The scored check, and whether it broke down instead of reaching a verdict."""
+    def run(self, check: Check, run: Run, seed: int | None = None) -> Verdict:
         item, trial = self._items[check.id], Trial(run)
         item.config.stash[plugin.TRIAL] = trial
+        item.config.stash[plugin.SEED] = self._seed if seed is None else seed
         self._errors = []
         try:
             with _silence():
@@ -59,16 +68,16 @@ class Suite:
             if isinstance(error, GraderError):
                 raise error
         if trial.stop:
-            return check.settled(status_of(trial.stop), describe_stop(trial.stop)), False
+            return Verdict(check.settled(status_of(trial.stop), describe_stop(trial.stop)))
         if not self._errors:
-            return check.settled("passed"), False
+            return Verdict(check.settled("passed"))
         error = self._errors[0]
         is_verdict = isinstance(error, _VERDICTS)
         told = (str(error) if is_verdict else f"{type(error).__name__}: {error}")[:_MAX_MESSAGE]
         told = told.encode(errors="replace").decode()
         if error is trial.public_error:
-            return check.settled("failed", told), not is_verdict
-        return check.settled("failed", HIDDEN_FAILURE, told), not is_verdict
+            return Verdict(check.settled("failed", told), not is_verdict, picture_of(error))
+        return Verdict(check.settled("failed", HIDDEN_FAILURE, told), not is_verdict)
 
     def _start(self, assignment: Assignment) -> pytest.Session:
         if str(assignment.course) not in sys.path:
@@ -85,7 +94,6 @@ class Suite:
             config = pytest.Config.fromdictargs({}, [*options, *map(str, assignment.check_files)])
         except Exception as error:
             raise GraderError(f"Mend the checks of {assignment.name}: {error}") from None
-        config.stash[plugin.SEED] = assignment.settings.seed
         config.pluginmanager.register(self)
         config.hook.pytest_configure.call_historic(kwargs={"config": config})
         session = pytest.Session.from_config(config)

@@ -1,4 +1,4 @@
-"""Proves an assignment: full marks for the solution, none for the blank, fewer for a mistake."""
+"""Proves an assignment: its checks pass the solution and nothing that is known to be wrong."""
 
 import contextlib
 from collections.abc import Iterator
@@ -6,54 +6,132 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.course.answers import Answers, blank_answers, wrong_answers
+from autograder.course.answers import blank_answers
 from autograder.course.assignment import load_assignment
+from autograder.course.mistakes import reference_files, wrong_answer
+from autograder.course.mutants import difference, mutants_of
 from autograder.errors import GraderError, InputError
 from autograder.intake.submission import made_up
+from autograder.judge.diagnosis import name_of
 from autograder.judge.judge import Judge
 from autograder.judge.plan import Plan
-from autograder.judge.result import Check, total
+from autograder.judge.rehearsal import Rehearsal
+from autograder.judge.result import total
+from autograder.sandbox.watch import Allowance
 
 
 class Finding(msgspec.Struct):
     claim: str
-    problems: list[str]
+    # These fail the run.
+    problems: list[str] = msgspec.field(default_factory=list)
+    # These are for the instructor to judge.
+    survivors: list[str] = msgspec.field(default_factory=list)
 
 
-def validate(course: Path, folder: Path) -> Iterator[Finding]:
+def validate(course: Path, folder: Path, seeds: int) -> list[Finding]:
+    findings: list[Finding] = []
     try:
-        yield from _findings(Plan.collect(load_assignment(course, folder)))
+        plan = Plan.collect(load_assignment(course, folder))
+        with contextlib.closing(Judge(plan, trusted=True)) as judge:
+            findings += [_solution(plan, judge), _blank(plan, judge)]
+            if not findings[0].problems:
+                findings += _Exercises(plan, judge, seeds).findings()
+        findings.append(_release(plan))
     except (InputError, GraderError) as error:
-        yield Finding("the assignment and its checks can be run", [str(error)])
+        findings.append(Finding("the assignment and its checks can be run", [str(error)]))
+    return findings
 
 
-def _findings(plan: Plan) -> Iterator[Finding]:
-    assignment = plan.assignment
-    with contextlib.closing(Judge(plan, trusted=True)) as judge:
+def _solution(plan: Plan, judge: Judge) -> Finding:
+    solved = judge.attempt(made_up("reference", plan.assignment, {}), show=True)
+    checks = [check for check in solved.result.checks if not check.manual]
+    problems = [f"{c.id}: {c.detail or c.message}" for c in checks if c.lost_points]
+    # An ordinary cell may fail on purpose, to teach something.
+    errors = [shown for shown in solved.cells if shown.error and shown.cell.grade_id]
+    problems += [f"{s.cell.grade_id} in {s.notebook}: {s.error}" for s in errors]
+    points = total([check.points for check in checks])
+    return Finding(f"the solution earns all {points:g} automatic points", problems)
 
-        def checks_of(answers: Answers) -> list[Check]:
-            result = judge.attempt(made_up("", assignment, answers)).result
-            return [check for check in result.checks if not check.manual]
 
-        solved = judge.attempt(made_up("reference", assignment, {}), show=True)
-        checks = [check for check in solved.result.checks if not check.manual]
-        problems = [f"{c.id}: {c.detail or c.message}" for c in checks if c.lost_points]
-        # An ordinary cell may fail on purpose, to teach something.
-        errors = [shown for shown in solved.cells if shown.error and shown.cell.grade_id]
-        problems += [f"{s.cell.grade_id} in {s.notebook}: {s.error}" for s in errors]
-        points = total([check.points for check in checks])
-        yield Finding(f"the solution earns all {points:g} automatic points", problems)
+def _blank(plan: Plan, judge: Judge) -> Finding:
+    blank = made_up("", plan.assignment, blank_answers(plan.assignment))
+    earned = [check for check in judge.attempt(blank).result.checks if check.score]
+    return Finding("the blank earns 0", [f"{c.id} gives it {c.score:g}" for c in earned])
 
-        earned = [check for check in checks_of(blank_answers(assignment)) if check.score]
-        yield Finding("the blank earns 0", [f"{c.id} gives it {c.score:g}" for c in earned])
 
-        if mistakes := wrong_answers(assignment):
-            missed = [
-                f"{mistake.name} in {mistake.exercise} keeps all its points"
-                for mistake in mistakes
-                if not any(
-                    check.points and check.lost_points and check.exercise == mistake.exercise
-                    for check in checks_of(mistake.answers)
-                )
-            ]
-            yield Finding(f"all {len(mistakes)} known mistakes lose points", missed)
+def _release(plan: Plan) -> Finding:
+    from autograder.course.leaks import leaks_of  # slow to import
+
+    return Finding("the release leaks nothing", list(leaks_of(plan.assignment)))
+
+
+class _Exercises:
+    """Goes through the instructor's notebooks, and tries each exercise where it stands."""
+
+    def __init__(self, plan: Plan, judge: Judge, seeds: int) -> None:
+        self._plan, self._judge, self._seeds = plan, judge, seeds
+        self._unlucky: list[str] = []
+        self._missed: list[str] = []
+        self._misnamed: list[str] = []
+        self._survivors: list[str] = []
+        self._mistakes = self._mutants = 0
+
+    def findings(self) -> Iterator[Finding]:
+        for name, rehearsal in self._rehearsals():
+            if not rehearsal.calibrate():
+                cause = "fails when its checks are run a second time"
+                self._unlucky.append(f"{rehearsal.answer.grade_id} {cause}")
+                continue
+            self._try_seeds(rehearsal)
+            self._try_mistakes(name, rehearsal)
+            self._try_mutants(name, rehearsal)
+        yield Finding(f"the solution passes on {self._seeds} more seeds", self._unlucky)
+        if self._mistakes:
+            yield Finding(f"all {self._mistakes} known mistakes lose points", self._missed)
+            yield Finding("each known mistake gets its own name", self._misnamed)
+        caught = self._mutants - len(self._survivors)
+        yield Finding(f"{caught} of {self._mutants} mutants lose points", [], self._survivors)
+
+    def _rehearsals(self) -> Iterator[tuple[str, Rehearsal]]:
+        assignment = self._plan.assignment
+        files = assignment.data_files
+        if self._plan.catalogues:
+            files = reference_files(assignment.course) | files
+        limits = msgspec.structs.replace(assignment.settings.limits, total_seconds=1e6)
+        for notebook in assignment.notebooks:
+            run = self._judge.start(notebook.cells, files, Allowance(limits))
+            with contextlib.closing(run):
+                for index, cell in enumerate(notebook.cells):
+                    if cell.is_code_answer:
+                        rehearsal = Rehearsal(self._plan, notebook, run, index)
+                        if rehearsal.is_checked:
+                            yield notebook.name, rehearsal
+                    if cell.is_code:
+                        run.run_cell(index, show=False)
+
+    def _try_seeds(self, rehearsal: Rehearsal) -> None:
+        for seed in range(1, self._seeds + 1):
+            if check := rehearsal.first_failure(rehearsal.answer.source, seed):
+                self._unlucky.append(f"{check.id}, seed {seed}: {check.detail or check.message}")
+                return
+
+    def _try_mistakes(self, notebook: str, rehearsal: Rehearsal) -> None:
+        for catalogue in self._plan.catalogues.get((notebook, rehearsal.answer.grade_id), ()):
+            for mistake in catalogue.mistakes:
+                self._mistakes += 1
+                label = f"{mistake.form} in {catalogue.function}"
+                if not rehearsal.first_failure(wrong_answer(rehearsal.answer, catalogue, mistake)):
+                    self._missed.append(f"{label} keeps all its points")
+                if name_of(catalogue.implementation(mistake), catalogue) != mistake.name:
+                    self._misnamed.append(
+                        f"{label} is not recognised; add a case on which it returns something, "
+                        "and something else than the solution and the other mistakes do"
+                    )
+
+    def _try_mutants(self, notebook: str, rehearsal: Rehearsal) -> None:
+        answer = rehearsal.answer
+        for mutant in mutants_of(answer.source):
+            self._mutants += 1
+            if not rehearsal.first_failure(mutant):
+                changes = difference(answer.source, mutant)
+                self._survivors.append(f"{answer.grade_id} in {notebook}\n{changes}")

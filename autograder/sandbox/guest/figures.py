@@ -65,6 +65,7 @@ def _contours(axes: Any) -> Iterator[dict[str, Any]]:
         if not isinstance(contours, ContourSet):
             continue
         levels = [float(level) for level in contours.levels]
+        region = np.column_stack([contours.sticky_edges.x, contours.sticky_edges.y])
         if contours.filled:
             below = [-np.inf] * (contours.extend in ("min", "both"))
             above = [np.inf] * (contours.extend in ("max", "both"))
@@ -76,4 +77,4 @@ def _contours(axes: Any) -> Iterator[dict[str, Any]]:
             if path.codes is not None:
                 points = points[path.codes != path.CLOSEPOLY]
             if len(points):
-                yield {"low": low, "high": high, "points": points}
+                yield {"low": low, "high": high, "points": points, "region": region}

@@ -16,6 +16,7 @@ MAX_OUTPUTS = 200
 MIME_TYPES = (
     "text/html",
     "text/markdown",
+    "text/latex",
     "image/svg+xml",
     "image/png",
     "image/jpeg",

@@ -1,1 +1,0 @@
-"""Known mistakes in 05-contours."""

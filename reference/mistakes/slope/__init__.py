@@ -1,1 +1,0 @@
-"""Known mistakes in 01-slope."""
