@@ -13,3 +13,12 @@ CHECK_STATUS = {
 
 def points(value: float | None) -> str:
     return "" if value is None else f"{value:.9f}".rstrip("0").rstrip(".")
+
+
+def words(mistake: str) -> str:
+    return mistake.replace("-", " ")
+
+
+def spoken(line: list[tuple[float, float]]) -> str:
+    """The first points of a drawn line, for those who cannot see it."""
+    return ", then ".join(f"({x:.3g}, {y:.3g})" for x, y in line[:4])

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import nh3
 from markupsafe import Markup
 
+from autograder.report import maths
 from autograder.sandbox.messages import Output
 
 # Parsers slow down on long, deeply nested input. Past this length it is shown as text.
@@ -18,7 +19,7 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b\x0c\x0e-\x1
 
 
 def output(shown: Output) -> Markup:
-    if shown.kind == "text/markdown":
+    if shown.kind in ("text/markdown", "text/latex"):
         return markdown(shown.data)
     if shown.kind == "text/html" and len(shown.data) <= _MAX_MARKUP:
         return Markup('<div class="rich">{}</div>').format(_clean(shown.data, {}))
@@ -39,6 +40,12 @@ def markdown(source: str, attachments: Any = None) -> Markup:
     return Markup('<div class="rich">{}</div>').format(html)
 
 
+def with_code(text: str) -> Markup:
+    """Plain text in which only `backticks` mean anything."""
+    parts = enumerate(text.split("`"))
+    return Markup().join(Markup("<code>{}</code>").format(p) if n % 2 else p for n, p in parts)
+
+
 def _clean(html: str, pictures: dict[str, str]) -> Markup:
     def keep(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
@@ -47,7 +54,15 @@ def _clean(html: str, pictures: dict[str, str]) -> Markup:
         return value if attribute != "href" or value.startswith(("https:", "http:")) else None
 
     schemes = {"http", "https", "data", "attachment"}
-    return Markup(nh3.clean(html, attribute_filter=keep, url_schemes=schemes))
+    return Markup(
+        nh3.clean(
+            html,
+            tags=nh3.ALLOWED_TAGS | maths.TAGS,
+            attributes=nh3.ALLOWED_ATTRIBUTES | dict.fromkeys(maths.TAGS, maths.ATTRIBUTES),
+            attribute_filter=keep,
+            url_schemes=schemes,
+        )
+    )
 
 
 def _pictures(attachments: Any) -> dict[str, str]:
@@ -63,11 +78,14 @@ def _pictures(attachments: Any) -> dict[str, str]:
 @functools.cache
 def _markdown_parser() -> Any:
     from markdown_it import MarkdownIt
+    from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    # The plugin keeps `*` and `_` in a formula from being read as emphasis.
-    return MarkdownIt("js-default").use(
+    parser = MarkdownIt("js-default")
+    parser.use(amsmath_plugin, renderer=lambda tex: maths.typeset(tex, block=True))
+    return parser.use(
         dollarmath_plugin,
+        allow_labels=False,
         double_inline=True,
-        renderer=lambda tex, _: str(Markup("<code>{}</code>").format(tex)),
+        renderer=lambda tex, how: maths.typeset(tex, block=how["display_mode"]),
     )

@@ -1,21 +1,24 @@
 """Results in the terminal. Students' text is printed as text, never as markup or control codes."""
 
+import itertools
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from autograder.judge.result import Graded, Result
 from autograder.report.formatting import CHECK_STATUS, points
+from autograder.report.overview import Overview
 
 if TYPE_CHECKING:
     from autograder.judge.validation import Finding
 
 _MAX_ROWS = 40
+_MAX_MISTAKES = 5
 _CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _COLOURS = {"passed": "green", "graded": "green", "partial": "yellow", "review": "yellow"}
 
@@ -37,21 +40,50 @@ def with_progress(results: Iterable[Result], count: int) -> Iterator[Result]:
 def print_class(results: list[Result], strays: list[str]) -> None:
     """Every student of a small class; of a large one, only those who need attention."""
     console = Console()
+    if len(results) == 1 and results[0].checks:
+        print_findings(results[0])
     rows = results if len(results) <= _MAX_ROWS else [r for r in results if r.status != "graded"]
+    longest = max((len(result.student) for result in rows), default=0)
     table = Table(box=None, pad_edge=False)
-    table.add_column("Student", overflow="fold")
+    table.add_column("Student", overflow="fold", min_width=min(longest, 30))
     table.add_column("Score", justify="right", no_wrap=True)
     table.add_column("Status", no_wrap=True)
     table.add_column("Note", overflow="fold")
     for result in rows:
         score = "" if result.score is None else f"{points(result.score)}/{points(result.max_score)}"
-        waiting = f"{points(result.pending)} to mark by hand" if result.pending else ""
+        named = ", ".join(dict.fromkeys(check.mistake for check in result.checks if check.mistake))
         status = Text(result.status, _COLOURS.get(result.status, "red"))
-        table.add_row(_text(result.student), score, status, _text(result.message or waiting))
+        table.add_row(_text(result.student), score, status, _text(result.message or named))
     if rows:
         console.print(table, "")
+    if len(results) > _MAX_ROWS:
+        for mistake in Overview(results).mistakes[:_MAX_MISTAKES]:
+            check = mistake.example
+            console.print(_text(f"{len(mistake.students):>5} {check.mistake} in {check.exercise}"))
+    if waiting := sum(bool(result.pending) for result in results):
+        console.print(_text(f"Answers of {waiting} student(s) await marking by hand."))
     if strays:
         console.print(_text(f"Not graded, as they are not notebooks: {', '.join(strays)}"))
+
+
+def print_findings(result: Result) -> None:
+    """What the student's feedback page says of each check."""
+    console = Console()
+    for (_, exercise), group in itertools.groupby(
+        result.checks, lambda c: (c.notebook, c.exercise)
+    ):
+        checks, said = list(group), ""
+        console.print(_text(exercise or "Before the first exercise", "bold"))
+        if found := next((check for check in checks if check.mistake), None):
+            advice = f"{found.mistake}: {found.explanation}\nHint: {found.hint}"
+            console.print(_wrapped(advice, 2, console.width, "cyan"))
+        for check in checks:
+            status = Text(f"  {CHECK_STATUS[check.status]:<8}", _COLOURS.get(check.status, "red"))
+            console.print(status, _text(check.title), soft_wrap=True)
+            if check.message not in ("", said) and check.status != "pending":
+                console.print(_wrapped(check.message, 11, console.width))
+            said = check.message
+    console.print()
 
 
 def print_checks(graded: Graded) -> None:
@@ -60,16 +92,10 @@ def print_checks(graded: Graded) -> None:
         if shown.error and not shown.error.startswith("NotImplementedError"):
             where = f"The cell {shown.cell.grade_id}" if shown.cell.grade_id else "A cell"
             console.print(_text(f"{where} stopped with an error:", "yellow"))
-            console.print(Padding.indent(_text(shown.error), 4))
-    for check in graded.result.checks:
-        status = Text(f"{CHECK_STATUS[check.status]:<8}", _COLOURS.get(check.status, "red"))
-        console.print(status, _text(f"{check.exercise or check.id}: {check.title}"))
-        if check.message:
-            console.print(Padding.indent(_text(check.message), 9))
+            console.print(_wrapped(shown.error, 4, console.width))
+    print_findings(graded.result)
     passed = sum(not check.lost_points for check in graded.result.checks)
-    console.print(
-        f"\n{passed} of {len(graded.result.checks)} visible tests passed.", highlight=False
-    )
+    console.print(f"{passed} of {len(graded.result.checks)} visible tests passed.", highlight=False)
 
 
 def print_finding(assignment: str, finding: "Finding") -> None:
@@ -77,7 +103,18 @@ def print_finding(assignment: str, finding: "Finding") -> None:
     verdict = Text("FAILED", "red") if finding.problems else Text("ok    ", "green")
     console.print(verdict, _text(f"{assignment}: {finding.claim}"))
     for problem in finding.problems:
-        console.print(Padding.indent(_text(problem), 7))
+        console.print(_indented(problem, 7), soft_wrap=True)
+    for survivor in finding.survivors:
+        console.print(_indented(f"Keeps all points: {survivor}", 7), soft_wrap=True)
+
+
+def _wrapped(value: str, spaces: int, width: int, style: str = "") -> Text:
+    lines = (textwrap.fill(line, max(width - spaces, 20)) for line in value.split("\n"))
+    return _indented("\n".join(lines), spaces, style)
+
+
+def _indented(value: str, spaces: int, style: str = "") -> Text:
+    return _text(textwrap.indent(value, " " * spaces), style)
 
 
 def _text(value: str, style: str = "") -> Text:
