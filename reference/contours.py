@@ -10,7 +10,6 @@ def numeric_gradient(g: Loss, w: Array, h: float) -> Array:
 
     w is an array of any length, and may hold integers. It must not be changed.
     """
-    w = np.asarray(w, dtype=float)
     return np.array([(g(w + nudge) - g(w - nudge)) / (2 * h) for nudge in h * np.eye(len(w))])
 
 

@@ -11,12 +11,14 @@ from reference.types import Array, Loss
 # Contours are interpolated on the student's grid, which may be coarse.
 _LEVEL_TOLERANCE = 0.03
 _POINT_TOLERANCE = 1e-3
+_REGION_TOLERANCE = 0.15
 
 
 class Contour(Protocol):
     low: float
     high: float
     points: Array
+    region: Array
 
 
 def assert_are_contours_of(loss: Loss, contours: Sequence[Contour]) -> None:
@@ -43,6 +45,18 @@ def assert_are_contours_of(loss: Loss, contours: Sequence[Contour]) -> None:
                 f"A contour should join points of one height, but one joins {show(points[one])}, "
                 f"where g is {heights[one]:.4g}, and {show(points[other])}, where it is "
                 f"{heights[other]:.4g}."
+            )
+
+
+def assert_region_holds(points: Array, contours: Sequence[Contour]) -> None:
+    corners = np.vstack([contour.region for contour in contours])
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    slack = _REGION_TOLERANCE * (high - low)
+    for point in points:
+        if np.any(point < low - slack) or np.any(point > high + slack):
+            raise AssertionError(
+                f"The contours cover the region from {show(low)} to {show(high)}, "
+                f"which does not hold the path's point {show(point)}."
             )
 
 

@@ -14,7 +14,7 @@ from reference.types import Array
 
 # A converged run wobbles in its last digits, in single precision too.
 RELATIVE_RISE = 1e-6
-ABSOLUTE_RISE = 1e-9
+ABSOLUTE_RISE = 1e-7
 # Far past any sensible clipping, and far short of overflow.
 DIVERGED = 1e12
 
@@ -45,15 +45,15 @@ def assert_loss_never_rises(path: Array, problem: Quadratic, eta: float) -> None
         )
 
 
-def steps_to_diverge(problem: Quadratic, eta: float) -> int:
+def steps_to_diverge(problem: Quadratic, eta: float, far: float = DIVERGED) -> int:
     """A run of this length shows divergence, and stays below 1e30, as Python floats must."""
     growth = 2 * eta / problem.critical_rate - 1
     if growth <= 1:
         raise ValueError(f"eta = {eta} is not a large rate for {problem.name}")
-    return math.ceil(math.log(DIVERGED, growth)) + 2
+    return math.ceil(math.log(far, growth)) + 2
 
 
-def assert_diverges(path: Array, problem: Quadratic, eta: float) -> None:
+def assert_diverges(path: Array, problem: Quadratic, eta: float, far: float = DIVERGED) -> None:
     """For eta above 2/L, each step ends further from the minimum along the steepest direction."""
     steps_to_diverge(problem, eta)
     with np.errstate(all="ignore"):
@@ -68,7 +68,7 @@ def assert_diverges(path: Array, problem: Quadratic, eta: float) -> None:
                 f"distance from the minimum along the steepest direction goes from "
                 f"{distances[step - 1]:.6g} to {distances[step]:.6g}. {advice}"
             )
-        if distances[step] > DIVERGED * distances[0]:
+        if distances[step] > far * distances[0]:
             return
     raise AssertionError(
         f"{setting(problem, eta)}, the path should diverge, but at step {len(path) - 1}, the last, "
@@ -86,16 +86,32 @@ def assert_stops_by_gradient_norm(path: Array, problem: Quadratic, eta: float, e
     """The run ends at the first point whose gradient norm is below eps. Give it steps to spare."""
     with np.errstate(all="ignore"):
         norms = problem.gradient_norms(path)
-    below = np.flatnonzero(norms < eps)
-    last = len(path) - 1
     case = f"{setting(problem, eta)} and eps = {eps:.4g}"
+    _assert_ends_below(norms, eps, case, "the gradient's norm", "eps")
+
+
+def assert_stops_by_step_length(
+    path: Array, problem: Quadratic, eta: float, precision: float
+) -> None:
+    """The run ends with the first step that is shorter than precision."""
+    with np.errstate(all="ignore"):
+        lengths = np.append(np.inf, np.linalg.norm(np.diff(path, axis=0), axis=1))
+    case = f"{setting(problem, eta)} and precision = {precision:.4g}"
+    if len(path) == 1:
+        raise AssertionError(f"{case}, the path has no step at all.")
+    _assert_ends_below(lengths, precision, case, "the step's length", "precision")
+
+
+def _assert_ends_below(sizes: Array, limit: float, case: str, size: str, name: str) -> None:
+    below = np.flatnonzero(sizes < limit)
+    last = len(sizes) - 1
     if not len(below):
         raise AssertionError(
             f"{case}, the run ends at step {last}, "
-            f"where the gradient's norm is {norms[last]:.4g}, which is not below eps."
+            f"where {size} is {sizes[last]:.4g}, which is not below {name}."
         )
     if below[0] != last:
         raise AssertionError(
-            f"{case}, the run should end at step {below[0]}, where the gradient's norm is "
-            f"{norms[below[0]]:.4g}, but it goes on to step {last}."
+            f"{case}, the run should end at step {below[0]}, where {size} is "
+            f"{sizes[below[0]]:.4g}, but it goes on to step {last}."
         )

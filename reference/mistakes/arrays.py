@@ -1,0 +1,96 @@
+"""Mistakes that a descent can only make when its point is an array."""
+
+from typing import Any
+
+import numpy as np
+
+from reference.mistakes.tools import along, gradient_in, path_of
+from reference.types import Array, Function
+
+
+def non_simultaneous_update(solution: Function, **given: Any) -> Any:
+    """Your first parameter moves correctly, but the next one's slope is taken after that move. All
+    parameters should move at once, by the gradient at the old point.
+
+    Hint: is anything changed before the whole gradient is known? Two names can share one array.
+    """
+    gradient = gradient_in(solution, given)
+
+    def one_at_a_time(w: Array) -> Array:
+        moved = np.array(w, dtype=float)
+        for index in range(len(w)):
+            moved[index] -= given["eta"] * gradient(moved)[index]
+        return np.array((w - moved) / given["eta"])
+
+    return along(solution, given, one_at_a_time)
+
+
+def wrong_component_reused(solution: Function, **given: Any) -> Any:
+    """One parameter is updated with another parameter's slope or value. This usually comes from a
+    pasted line whose index was left as it was.
+
+    Hint: read the indices in each update aloud, or update the whole array in one line.
+    """
+    return _picking(solution, given, values=[0, 1], slopes=[0, 0])
+
+
+def wrong_component_reused__last(solution: Function, **given: Any) -> Any:
+    return _picking(solution, given, values=[0, 1], slopes=[1, 1])
+
+
+def wrong_component_reused__swapped(solution: Function, **given: Any) -> Any:
+    return _picking(solution, given, values=[0, 1], slopes=[1, 0])
+
+
+def wrong_component_reused__value(solution: Function, **given: Any) -> Any:
+    return _picking(solution, given, values=[0, 0], slopes=[0, 1])
+
+
+def wrong_component_reused__new_value(solution: Function, **given: Any) -> Any:
+    gradient = gradient_in(solution, given)
+    return along(solution, given, lambda w: (w - w[0]) / given["eta"] + np.cumsum(gradient(w)))
+
+
+def history_aliasing(solution: Function, **given: Any) -> Any:
+    """The points of your path are all the same: the last one. The path holds one array many times,
+    and that array is changed in place.
+
+    Hint: putting an array in a list does not copy it, and `-=` does not make a new one.
+    """
+    path = path_of(solution, given)
+    return [path[-1]] * len(path)
+
+
+def history_aliasing__but_the_start(solution: Function, **given: Any) -> Any:
+    return [given["w0"], *history_aliasing(solution, **given)[1:]]
+
+
+def history_aliasing__of_the_start(solution: Function, **given: Any) -> Any:
+    path = path_of(solution, given)
+    return [path[-1], *path[1:]]
+
+
+def mutates_callers_start(solution: Function, **given: Any) -> Any:
+    """Your function changes the array that it was given. Whoever calls it again with that start
+    begins where the last run ended.
+
+    Hint: `-=` changes an array in place, and neither `=` nor np.asarray makes a copy.
+    """
+    path = path_of(solution, given)
+    given["w0"][...] = path[-1]
+    return path
+
+
+def integer_dtype(solution: Function, **given: Any) -> Any:
+    """Your function works on floats, but not on a point of integers. An array keeps its type, so
+    one made from integers refuses or drops the fractions that you store in it.
+
+    Hint: print the dtype of each array that you write into.
+    """
+    path = np.array(solution(**given))
+    return path.astype(np.asarray(given["w0"]).dtype)
+
+
+def _picking(solution: Function, given: Any, values: list[int], slopes: list[int]) -> Any:
+    gradient = gradient_in(solution, given)
+    return along(solution, given, lambda w: (w - w[values]) / given["eta"] + gradient(w)[slopes])

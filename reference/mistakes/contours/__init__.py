@@ -1,0 +1,1 @@
+"""Known mistakes in 05-contours, a module for each function."""

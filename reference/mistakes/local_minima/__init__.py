@@ -1,0 +1,1 @@
+"""Known mistakes in 04-local-minima, a module for each function."""

@@ -1,0 +1,1 @@
+"""Known mistakes in 07-momentum, a module for each function."""

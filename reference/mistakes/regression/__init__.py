@@ -1,0 +1,1 @@
+"""Known mistakes in 06-batch-vs-stochastic, a module for each function."""

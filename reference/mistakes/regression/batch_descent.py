@@ -1,0 +1,83 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from reference.datasets import noisy_line
+from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
+    learning_rate_applied_twice,
+    learning_rate_argument_ignored,
+    learning_rate_omitted,
+    nothing_returned,
+    wrong_sign,
+)
+from reference.mistakes.arrays import (
+    history_aliasing,
+    history_aliasing__but_the_start,
+    history_aliasing__of_the_start,
+    integer_dtype,
+    mutates_callers_start,
+    non_simultaneous_update,
+    wrong_component_reused,
+    wrong_component_reused__last,
+    wrong_component_reused__new_value,
+    wrong_component_reused__swapped,
+    wrong_component_reused__value,
+)
+from reference.mistakes.data import (
+    divides_by_feature_count,
+    mean_taken_twice,
+    missing_bias,
+    missing_mean,
+    missing_mean__and_the_two,
+    only_last_sample_counts,
+    only_last_sample_counts__undivided,
+    row_column_broadcast,
+    row_column_broadcast__summed,
+)
+from reference.mistakes.formulas import without_input_factor
+from reference.mistakes.loops import (
+    accumulator_not_reset,
+    gradient_frozen_at_start,
+    history_missing_start,
+    history_shared_between_calls,
+    off_by_one_iterations,
+    off_by_one_iterations__more,
+    return_inside_loop,
+    returns_last_point_only,
+    start_recorded_twice,
+)
+from reference.mistakes.problems import table
+from reference.mistakes.tools import using_globals
+from reference.slope import descend
+from reference.types import Case
+
+_X, _y = noisy_line()
+
+global_instead_of_argument = using_globals(X=_X, y=_y)
+global_instead_of_argument__X = using_globals(X=_X)
+global_instead_of_argument__y = using_globals(y=_y)
+missing_input_factor = without_input_factor(
+    lambda X, y, w0, eta, epochs: descend(lambda w: 2 * np.mean(X @ w - y), w0, eta, epochs)
+)
+
+
+def cases() -> Iterator[Case]:
+    yield *table(20, 2), np.array([-1.0, 2.5]), 0.1, 4
+    yield *table(7, 2), np.array([4.0, -3.0]), 0.03, 5
+    yield *table(5, 2), np.array([0.5, 3.0]), 0.2, 3
+
+
+def cases_without_a_bias_column() -> Iterator[Case]:
+    """With one, the bias's slope is also what a missing input factor gives."""
+    X, y = table(6, 3)
+    yield X[:, 1:], y, np.array([4.0, -3.0]), 0.1, 3
+
+
+def cases_with_three_weights() -> Iterator[Case]:
+    yield *table(8, 3), np.array([4.0, -3.0, 0.5]), 0.05, 3
+
+
+def cases_only_for_integer_dtype() -> Iterator[Case]:
+    yield *table(7, 2), np.array([4, -3]), 0.03, 5

@@ -1,0 +1,60 @@
+from typing import Any
+
+import numpy as np
+
+from reference.datasets import noisy_line
+from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
+    nothing_returned,
+    wrong_sign,
+)
+from reference.mistakes.data import (
+    divides_by_feature_count,
+    mean_taken_twice,
+    missing_bias,
+    missing_brackets_in_divisor,
+    missing_mean,
+    missing_mean__and_the_two,
+    only_last_sample_counts,
+    only_last_sample_counts__undivided,
+    row_column_broadcast,
+    row_column_broadcast__summed,
+)
+from reference.mistakes.formulas import not_summed, without_input_factor
+from reference.mistakes.problems import table
+from reference.mistakes.regression.tables import cases
+from reference.mistakes.tools import using_globals
+from reference.types import Array, Function
+
+_X, _y = noisy_line()
+
+global_instead_of_argument = using_globals(X=_X, y=_y)
+global_instead_of_argument__X = using_globals(X=_X)
+global_instead_of_argument__y = using_globals(y=_y)
+missing_input_factor = without_input_factor(lambda w, X, y: 2 * np.mean(X @ w - y) + 0 * w)
+missing_input_factor__once = without_input_factor(lambda w, X, y: 2 * np.mean(X @ w - y))
+missing_input_factor__by_row = without_input_factor(lambda w, X, y: 2 / len(y) * (X @ w - y))
+gradient_not_summed = not_summed(lambda w, X, y: 2 / len(y) * X.T * (X @ w - y))
+gradient_not_summed__by_row = not_summed(lambda w, X, y: 2 / len(y) * (X.T * (X @ w - y)).T)
+gradient_not_summed__untransposed = not_summed(lambda w, X, y: 2 / len(y) * X * (X @ w - y))
+
+
+def row_column_broadcast__kept(w: Array, X: Array, y: Array) -> Any:
+    return 2 / len(y) * X.T @ ((X @ w)[:, None] - y)
+
+
+def row_column_broadcast__kept_by_goal(w: Array, X: Array, y: Array) -> Any:
+    return 2 / len(y) * X.T @ (X @ w - y[:, None])
+
+
+def row_column_broadcast__by_goal(w: Array, X: Array, y: Array) -> Any:
+    return row_column_broadcast__kept_by_goal(w, X, y).mean(axis=1)
+
+
+def row_column_broadcast__by_goal_summed(w: Array, X: Array, y: Array) -> Any:
+    return row_column_broadcast__kept_by_goal(w, X, y).sum(axis=1)
+
+
+def missing_bias__in_the_gradient(solution: Function, w: Array, X: Array, y: Array) -> Any:
+    return np.append(0, solution(w, X, y)[1:])

@@ -1,0 +1,1 @@
+"""Known mistakes in 02-single-weight, a module for each function."""

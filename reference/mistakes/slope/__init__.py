@@ -1,0 +1,1 @@
+"""Known mistakes in 01-slope, a module for each function."""

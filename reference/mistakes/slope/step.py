@@ -1,0 +1,33 @@
+from reference.mistakes.anywhere import (
+    learning_rate_applied_twice,
+    learning_rate_argument_ignored,
+    learning_rate_omitted,
+    nothing_returned,
+    wrong_sign,
+)
+from reference.types import Case
+
+
+def cases() -> list[Case]:
+    return [(5, 8, 0.2), (-5, -12, 0.4), (2.0, -3.0, 0.7), (0.5, 7.0, 1.5)]
+
+
+def global_instead_of_argument(x: float, gradient: float, eta: float) -> float:
+    """Your function works out the slope of the notebook's curve instead of using the gradient that
+    is passed in. That gives the right step on this one curve only.
+
+    Hint: check each name in your function against the list of its parameters.
+    """
+    return x - eta * 2 * (x - 1)
+
+
+def returns_the_move(x: float, gradient: float, eta: float) -> float:
+    """You return how far to move, not where the move ends. The task asks for the new point.
+
+    Hint: where the gradient is 0, the step should stay at x. What does yours give?
+    """
+    return -eta * gradient
+
+
+def returns_the_move__uphill(x: float, gradient: float, eta: float) -> float:
+    return eta * gradient

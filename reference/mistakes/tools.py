@@ -1,0 +1,73 @@
+"""Ways to bend any of the course's solutions, whatever it calls its arguments."""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from reference.types import Function
+
+Given = dict[str, Any]
+
+START = ("x0", "w0", "weight", "params")
+COUNT = ("steps", "epochs", "max_iter")
+GRADIENT = ("df", "grad")
+TOLERANCE = ("eps", "precision")
+
+
+def key_of(names: tuple[str, ...], given: Given) -> str:
+    return next(name for name in names if name in given)
+
+
+def changed(given: Given, names: tuple[str, ...], change: Callable[[Any], Any]) -> Given:
+    key = key_of(names, given)
+    return given | {key: change(given[key])}
+
+
+def scaled(solution: Function, given: Given, factor: float) -> Any:
+    """With every gradient too large by this factor: a descent's steps, or else the result."""
+    if "eta" in given:
+        return solution(**given | {"eta": factor * given["eta"]})
+    result = solution(**given)
+    if isinstance(result, dict):
+        return {key: factor * value for key, value in result.items()}
+    return factor * result
+
+
+def gradient_in(solution: Function, given: Given) -> Function:
+    """The gradient that a descent follows. If none is passed in, one step at rate 1 shows it."""
+    if any(name in given for name in GRADIENT):
+        passed: Function = given[key_of(GRADIENT, given)]
+        return passed
+    one_step = changed(given, COUNT, lambda _: 1) | {"eta": 1}
+    return lambda w: w - solution(**changed(one_step, START, lambda _: w))[1]
+
+
+def along(solution: Function, given: Given, direction: Function) -> Any:
+    """The descent, with `direction` in the place of its gradient."""
+    if any(name in given for name in GRADIENT):
+        return solution(**changed(given, GRADIENT, lambda _: direction))
+    steps = range(given[key_of(COUNT, given)])
+    start = given[key_of(START, given)]
+    return list(
+        itertools.accumulate(steps, lambda w, _: w - given["eta"] * direction(w), initial=start)
+    )
+
+
+def path_of(solution: Function, given: Given) -> list[Any]:
+    return list(np.array(solution(**given), dtype=float))
+
+
+def using_globals(**notebook: Any) -> Function:
+    """Makes the mistake of reading these, the notebook's own, in the place of the arguments."""
+
+    def global_instead_of_argument(solution: Function, **given: Any) -> Any:
+        """Your function uses the notebook's own function or data instead of what is passed in. It
+        works on the notebook's example, and gives that example's answer to every other problem.
+
+        Hint: check each name in your function against the list of its parameters.
+        """
+        return solution(**given | notebook)
+
+    return global_instead_of_argument
