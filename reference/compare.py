@@ -17,9 +17,10 @@ MEASURED = 2e-3
 
 
 def show(values: ArrayLike) -> str:
-    numbers = [f"{number:.6g}" for number in np.ravel(values)]
-    shown = ", ".join(numbers[:12] + ["..."] * (len(numbers) > 12))
-    return shown if len(numbers) == 1 else f"({shown})"
+    values = np.squeeze(values)
+    if values.ndim == 0:
+        return f"{values:.6g}"
+    return f"({', '.join([show(part) for part in values[:8]] + ['...'] * (len(values) > 8))})"
 
 
 def as_numbers(result: Any, what: str = "The result") -> Array:
@@ -119,4 +120,7 @@ def assert_same_steps(path: Array, expected: Array, setting: str) -> None:
 
 def assert_step_count(path: Array, steps: int, setting: str) -> None:
     if len(path) != steps + 1:
-        raise AssertionError(f"{setting}, there should be {steps} step(s), not {len(path) - 1}.")
+        raise AssertionError(
+            f"{setting}, the path should be the start and {steps} more point(s), "
+            f"but has {len(path) - 1} besides the start."
+        )

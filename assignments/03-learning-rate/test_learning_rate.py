@@ -47,7 +47,7 @@ def test_stops_by_step_length(descent, public, rng):
         assert_stops_by_step_length(path, problem, eta, precision)
 
     with public():
-        for eta, precision in [(0.1, 0.01), (0.9, 0.01), (0.1, 1)]:
+        for eta, precision in [(0.1, 0.01), (6 / 7, 0.01), (0.1, 1)]:  # 6/7 leads from 3 to -3
             check(LECTURE_CURVE, eta, precision)
     for problem, eta in descent.drawn([(0.03, 0.06), (0.05, 0.1), (0.05, 0.1), (0.9, 0.95)]):
         check(problem, eta, eta * eps_that_stops_at(rng.integers(5, 20), problem, eta))
@@ -71,9 +71,9 @@ def test_regime_of_any_rate(student, public, rng):
     with public():
         for case in [(0.1, 8), (0.15, 8), (0.3, 8), (3, 0.25), (7, 0.25)]:
             check(*case)
-    for r in (0.02, 0.5, 0.97, 1.03, 1.5, 1.97, 2.03, 3.5, 50):
+    for r in (0.02, 0.5, 0.998, 1.002, 1.5, 1.997, 2.003, 3.5, 50):
         curvature = 10 ** rng.uniform(-2, 2)
-        check(r * rng.uniform(0.99, 1.01) / curvature, curvature)
+        check(r / curvature, curvature)
 
 
 def check_rate(student, problem, eta, expected):

@@ -73,6 +73,7 @@ def test_descends_from_a_start(student, public, rng):
     with public():
         for steps in (1, 3, 0):
             check_best(student, tilted_well(1), "the well plus x", [0.5], 0.02, steps)
+        check_best(student, tilted_well(1), "the well plus x", [-1.4], 0.15, 3)  # it climbs
     for steps in (2, 7, 130):
         centre, tilt = signed(rng, 0.3, 1, 2).tolist()
         starts = [centre + signed(rng, 0.4, 0.7, 1).item()]

@@ -4,8 +4,8 @@ import re
 
 # Colab folds a cell that starts like this.
 TITLE = "# @title Hints: run this cell once. You need not read it."
-_GENERATED = re.compile(rf"\A{re.escape(TITLE)}\n.*?^hint_for = hint_for\(\)$", re.S | re.M)
-_OPENING_REMARKS = re.compile(r"(?:[ \t]*#[^\n]*\n)*")
+_GENERATED = re.compile(rf"\A{re.escape(TITLE)}\n.*?^hint_for = _enclosed\(\)$", re.S | re.M)
+OPENING_REMARKS = re.compile(r"(?:[ \t]*#[^\n]*\n)*")
 
 
 def with_hint_line(test: str, function: str) -> str:
@@ -13,7 +13,7 @@ def with_hint_line(test: str, function: str) -> str:
     if test.lstrip().startswith("%%"):
         return test
     line = f'if "hint_for" in globals():\n    hint_for("{function}")\n'
-    return _OPENING_REMARKS.sub(lambda remarks: remarks[0] + line, test, count=1)
+    return OPENING_REMARKS.sub(lambda remarks: remarks[0] + line, test, count=1)
 
 
 def without_hints(source: str) -> str:

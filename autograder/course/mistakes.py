@@ -3,7 +3,7 @@
 import functools
 import importlib
 import inspect
-import sys
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from autograder.course import behaviour
 from autograder.course.behaviour import Behaviour, Cases, Function
 from autograder.course.files import walk
+from autograder.course.importing import make_importable
 from autograder.course.notebook import Cell
 from autograder.course.solutions import PACKAGE, enclosed, mistakes_module
 from autograder.errors import InputError
@@ -60,8 +61,7 @@ class Catalogue:
     def __init__(self, course: Path, module: str, function: str) -> None:
         self.module, self.function = module, function
         self.mistakes_module = mistakes_module(module, function)
-        if str(course) not in sys.path:
-            sys.path.insert(0, str(course))
+        make_importable(course)
         try:
             self.solution: Function = getattr(importlib.import_module(module), function)
             members = dict(_members(importlib.import_module(self.mistakes_module)))
@@ -129,4 +129,5 @@ def wrong_answer(answer: Cell, catalogue: Catalogue, mistake: Mistake) -> str:
 
 def reference_files(course: Path) -> dict[str, Path]:
     files = walk(course / PACKAGE, follow_links=True)
-    return {path.relative_to(course).as_posix(): path for path in files}
+    found = {path.relative_to(course).as_posix(): path for path in files}
+    return {f"{PACKAGE}/__init__.py": Path(os.devnull)} | found

@@ -151,7 +151,9 @@ def _load_cell(raw: ipynb.RawCell, course: Path, answered: list[str]) -> Cell:
     elif (
         role == "locked" and raw.cell_type == "code" and (given := solutions.imported_names(source))
     ):
-        source = released = solutions.source_of(course, given, provided=answered)
+        names = ", ".join(name for _, name in given)
+        code = solutions.enclosed(solutions.source_of(course, given, answered), names, names)
+        source = released = hints.OPENING_REMARKS.findall(source)[0] + code
     return Cell(
         role=role,
         type=raw.cell_type,

@@ -73,9 +73,9 @@ def source_of(root: Path, names: Iterable[tuple[str, str]], provided: Collection
 
 
 def enclosed(source: str, result: str, target: str) -> str:
-    """Code that runs `source` and keeps `result` as `target`, and touches no other name."""
+    """Code that runs `source` and keeps `result` as `target`. Its other names stay its own."""
     body = textwrap.indent(f"{source}\n\nreturn {result}", "    ")
-    return f"def {target}():\n{body}\n\n{target} = {target}()"
+    return f"def _enclosed():\n{body}\n\n{target} = _enclosed()"
 
 
 def imported_names(cell_source: str) -> list[tuple[str, str]]:

@@ -23,15 +23,21 @@ def describe_stop(stop: Stopped) -> str:
 
 
 def describe_failure(failure: Failure, cells: list[Cell], *, for_staff: bool = False) -> str:
-    """The error, then the notebook's lines that led to it."""
+    """The error and the student's lines that led to it."""
     message = failure.message or (_STUB_LEFT if failure.name == "NotImplementedError" else "")
     lines = [f"{failure.name}: {message}" if message else failure.name]
-    for frame, _ in itertools.groupby(failure.frames[:20]):
-        text = _line(frame, cells)
-        if text is not None and (for_staff or is_public(frame, cells)):
-            cell = cells[frame.cell]
-            place = frame.function if frame.function != "<module>" else cell.grade_id or "the cell"
-            lines.append(f"  in {place}, line {frame.line}: {text}")
+    frames = [
+        frame
+        for frame, _ in itertools.groupby(failure.frames[:20])
+        if _line(frame, cells) is not None and (for_staff or is_public(frame, cells))
+    ]
+    theirs = [frame for frame in frames if cells[frame.cell].role not in ("test", "locked")]
+    # A bare "3 != 4" means little without the test's line. A whole sentence needs none.
+    if not for_staff and (theirs or message.endswith((".", "?"))):
+        frames = theirs
+    for frame in frames:
+        place = frame.function if frame.function != "<module>" else cells[frame.cell].grade_id
+        lines.append(f"  in {place or 'the cell'}, line {frame.line}: {_line(frame, cells)}")
     return "\n".join(lines)[:_MAX_LENGTH]
 
 

@@ -5,7 +5,6 @@ Every pytest run in this environment loads it, so it imports the engine only whe
 
 from __future__ import annotations
 
-import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -36,8 +35,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     source = file_path.parent.parent
     if source.name not in ("assignments", "source") or not any(file_path.parent.glob("*.ipynb")):
         return None
-    if str(source.parent) not in sys.path:
-        sys.path.insert(0, str(source.parent))
+    from autograder.course.importing import make_importable
+
+    make_importable(source.parent)
     if file_path.suffix != ".ipynb" or source.name != "assignments":
         return None
     from autograder.judge.on_reference import NotebookFile

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from autograder.course.assignment import Assignment
+from autograder.course.importing import make_importable
 from autograder.errors import GraderError, InputError
 from autograder.judge import plugin
 from autograder.judge.failures import describe_stop, status_of
@@ -80,8 +80,7 @@ class Suite:
         return Verdict(check.settled("failed", HIDDEN_FAILURE, told), not is_verdict)
 
     def _start(self, assignment: Assignment) -> pytest.Session:
-        if str(assignment.course) not in sys.path:
-            sys.path.insert(0, str(assignment.course))
+        make_importable(assignment.course)
         root = assignment.course
         if not assignment.folder.is_relative_to(root):
             root = assignment.folder

@@ -1,4 +1,4 @@
-"""Mistakes that a descent can only make when its point is an array."""
+"""Mistakes that a descent can only make with several parameters."""
 
 from typing import Any
 
@@ -51,20 +51,6 @@ def wrong_component_reused__new_value(solution: Function, **given: Any) -> Any:
     return along(solution, given, lambda w: (w - w[0]) / given["eta"] + np.cumsum(gradient(w)))
 
 
-def history_aliasing(solution: Function, **given: Any) -> Any:
-    """The points of your path are all the same: the last one. The path holds one array many times,
-    and that array is changed in place.
-
-    Hint: putting an array in a list does not copy it, and `-=` does not make a new one.
-    """
-    path = path_of(solution, given)
-    return [path[-1]] * len(path)
-
-
-def history_aliasing__but_the_start(solution: Function, **given: Any) -> Any:
-    return [given["w0"], *history_aliasing(solution, **given)[1:]]
-
-
 def history_aliasing__of_the_start(solution: Function, **given: Any) -> Any:
     path = path_of(solution, given)
     return [path[-1], *path[1:]]
@@ -79,16 +65,6 @@ def mutates_callers_start(solution: Function, **given: Any) -> Any:
     path = path_of(solution, given)
     given["w0"][...] = path[-1]
     return path
-
-
-def integer_dtype(solution: Function, **given: Any) -> Any:
-    """Your function works on floats, but not on a point of integers. An array keeps its type, so
-    one made from integers refuses or drops the fractions that you store in it.
-
-    Hint: print the dtype of each array that you write into.
-    """
-    path = np.array(solution(**given))
-    return path.astype(np.asarray(given["w0"]).dtype)
 
 
 def _picking(solution: Function, given: Any, values: list[int], slopes: list[int]) -> Any:

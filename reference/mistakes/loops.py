@@ -105,3 +105,27 @@ def clipped_step(solution: Function, **given: Any) -> Any:
     """
     gradient = gradient_in(solution, given)
     return along(solution, given, lambda w: np.clip(gradient(w), -100, 100))
+
+
+def history_aliasing(solution: Function, **given: Any) -> Any:
+    """The points of your path are all the same: the last one. The path holds one array many times,
+    and that array is changed in place.
+
+    Hint: putting an array in a list does not copy it, and `-=` does not make a new one.
+    """
+    path = path_of(solution, given)
+    return [path[-1]] * len(path)
+
+
+def history_aliasing__but_the_start(solution: Function, **given: Any) -> Any:
+    return [given[key_of(START, given)], *history_aliasing(solution, **given)[1:]]
+
+
+def integer_dtype(solution: Function, **given: Any) -> Any:
+    """Your function works on floats, but not from a start of integers. An array keeps its type, so
+    one made from integers refuses or drops the fractions that you store in it.
+
+    Hint: print the dtype of each array that you write into.
+    """
+    path = np.array(solution(**given))
+    return path.astype(np.asarray(given[key_of(START, given)]).dtype)

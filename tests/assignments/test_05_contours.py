@@ -73,6 +73,7 @@ MISTAKES = {
     "transposed": ("plt.contour(X, Y, Z)", "plt.contour(X, Y, Z.T)", FIGURE),
     "transposed-filled": ("plt.contour(X, Y, Z)", "plt.contourf(X, Y, Z.T)", FIGURE),
     "no-grid": ("plt.contour(X, Y, Z)", "plt.contour(Z)", FIGURE),
+    "elsewhere": ("np.linspace(-5, 7, 30)", "np.linspace(0, 4, 30)", FIGURE),
     "swapped-path": (LINE, "plt.plot(path[:, 1], path[:, 0])", FIGURE),
 }
 WRONG_SIGN = ("w - eta", "w + eta")
@@ -93,11 +94,11 @@ def graded(released, tmp_path_factory):
 @pytest.mark.parametrize("student", STYLES)
 def test_a_right_style_gets_full_marks(graded, student):
     assert graded.failed(student) == set()
-    assert (graded[student]["score"], graded[student]["status"]) == (22, "graded")
+    assert (graded[student]["score"], graded[student]["status"]) == (21, "graded")
 
 
 def test_the_blank_gets_zero(graded):
-    assert [graded["blank"][key] for key in ("score", "max_score", "pending")] == [0, 25, 0]
+    assert [graded["blank"][key] for key in ("score", "max_score", "pending")] == [0, 24, 0]
 
 
 @pytest.mark.parametrize("student", MISTAKES)

@@ -3,12 +3,14 @@
 import ast
 import re
 import sys
+from collections import Counter
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from autograder.course.assignment import load_assignment
+from autograder.judge.plan import Plan
 from tests.notebooks import cells_of, filled, grade_id, save
 from tests.running import ROOT
 
@@ -20,16 +22,17 @@ def solutions(name):
     return {cell.grade_id: cell.source for cell in notebook.cells if cell.role == "answer"}
 
 
-def failing_cells(path):
+def errors_of(path):
     notebook = nbformat.read(path, as_version=4)
     nbformat.validate(notebook)
     folder = {"metadata": {"path": path.parent}}
     NotebookClient(notebook, allow_errors=True, timeout=60, resources=folder).execute()
-    return [
-        grade_id(cell)
+    return {
+        grade_id(cell): output.evalue
         for cell in notebook.cells
-        if any(output.output_type == "error" for output in cell.get("outputs", []))
-    ]
+        for output in cell.get("outputs", [])
+        if output.output_type == "error"
+    }
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -60,13 +63,41 @@ def test_release_holds_no_solution(released, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_solved_release_runs_without_an_error(released, name, tmp_path):
     solved = filled(cells_of(released[name]), **solutions(name))
-    assert failing_cells(save(tmp_path / "solved.ipynb", solved)) == []
+    assert errors_of(save(tmp_path / "solved.ipynb", solved)) == {}
 
 
 def test_visible_tests_fail_on_the_blank(released):
-    failing = failing_cells(released["01-slope"])
+    failing = errors_of(released["01-slope"])
     assert [name for name in failing if name] == [
         "slope_visible",
         "step_visible",
         "descend_visible",
     ]
+
+
+def test_visible_tests_give_hints_in_jupyter(released, tmp_path):
+    answers = solutions("06-batch-vs-stochastic")
+    answers["mse_gradient"] = "def mse_gradient(w, X, y): return 2 * (X @ w - y) @ X"
+    cells = filled(cells_of(released["06-batch-vs-stochastic"]), **answers)
+    errors = errors_of(save(tmp_path / "mine.ipynb", cells))
+    assert "has a known mistake, missing-mean" in errors["mse_gradient_visible"]
+    assert "known mistake" not in errors["batch_descent_visible"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_notebook_and_the_manual_state_the_points_that_are_given(released, name):
+    plan = Plan.collect(load_assignment(ROOT, ROOT / "assignments" / name))
+    worth, exercise = Counter(), None
+    for cell in plan.assignment.notebooks[0].cells:
+        if cell.role == "answer":
+            exercise = f"`{cell.grade_id}`" if cell.is_code else "written answer"
+        worth[exercise] += cell.points or 0
+    for check in plan.pytest_checks:
+        worth[f"`{check.exercise}`"] += check.points
+    table = re.findall(
+        r"^\| (.+?) \| (\d+) \|", "".join(cells_of(released[name])[0]["source"]), re.M
+    )
+    assert {exercise: int(points) for exercise, points in table} == +worth
+    written = worth["written answer"]
+    row = rf"`{name}` .* \| {plan.max_score - written:g} \| {written:g} \|"
+    assert re.search(row, (ROOT / "docs/course.md").read_text())

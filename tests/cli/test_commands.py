@@ -64,6 +64,7 @@ def test_demo_grades_a_class_and_says_where_the_feedback_is(tmp_path):
     assert best["score"] + best["pending"] == best["max_score"]
     assert demo.results.pop("damaged-file")["status"] == "unreadable"
     assert all(result["score"] < best["score"] for result in demo.results.values())
+    assert "non-simultaneous-update" in demo.printed
     assert "autograder-demo/feedback" in demo.printed
 
 
@@ -71,6 +72,9 @@ def test_init_makes_a_course_with_its_own_seed_whose_notebooks_run_as_they_stand
     for name in "ab":
         autograder("init", name, cwd=tmp_path)
     assert len({(tmp_path / name / "autograder.toml").read_text() for name in "ab"}) == 2
+    assert (
+        "autograder validate --junit" in (tmp_path / "a/.github/workflows/validate.yml").read_text()
+    )
     assert "FAILED" not in autograder("validate", "01-slope", cwd=tmp_path / "a")
     folder = tmp_path / "a/assignments/01-slope"
     notebook = nbformat.read(folder / "01-slope.ipynb", as_version=4)
@@ -86,7 +90,7 @@ def test_check_needs_only_the_released_notebook(released, tmp_path):
     }
     notebook = save(tmp_path / "mine.ipynb", filled(cells_of(released["01-slope"]), **answers))
     said = autograder("check", notebook, cwd=tmp_path, status=1)
-    assert "step(5, 8, 0.2) should be 3.4, but is 6.6" in said
+    assert "step has a known mistake, wrong-sign" in said
     assert "put your code in the place of" in said
     assert "1 of 3 visible tests passed" in said
 

@@ -1,5 +1,7 @@
 """`validate` passes a sound assignment, and names what is wrong with any other."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 from tests.notebooks import answer, code, graded, locked, save
@@ -39,19 +41,57 @@ def test_a_faulty_check_file_fails(tmp_path, said):
     assert said in course.run("validate", "hw", status=1)
 
 
-def test_a_known_mistake_that_keeps_its_points_fails(tmp_path):
+def test_mutants_of_a_plain_nbgrader_answer_are_graded_and_survivors_shown(tmp_path):
+    solution = """
+    %time limit = 10
+    def steps_to(n):
+        ### BEGIN SOLUTION
+        count = 0
+        while count < n:
+            count += 1
+        return count if n >= 0 else 2 * (n - 1)
+        ### END SOLUTION
+    """
     cells = [
-        answer("double", "from reference.sums import double"),
-        graded("t", "assert double(2) == 4"),
+        answer("first", solution),
+        answer("second", "pass"),
+        graded("t", "assert steps_to(3) == 3"),
     ]
     course = Course(tmp_path, cells)
-    (tmp_path / "reference/mistakes/sums").mkdir(parents=True)
-    (tmp_path / "reference/sums.py").write_text("def double(n): return 2 * n")
-    wrong = "def adds_one(n): return n + 1\ndef squares_it(n): return n * n"
-    (tmp_path / "reference/mistakes/sums/double.py").write_text(wrong)
+    said = course.run("validate", "--junit", "reports/out.xml")
+    assert "+    return count if n >= 0 else 2 * (n + 1)" in said
+    assert "+    return count if n >= 0 else 2 / (n - 1)" in said
+    assert "count -= 1" not in said  # it never ends
+    assert "limit = 11" not in said
+    suite = ElementTree.parse(tmp_path / "reports/out.xml").find("testsuite")
+    assert (suite.get("name"), suite.get("failures")) == ("hw", "0")
+    assert "(n + 1)" in suite.findtext("testcase/system-out")
+
+
+@pytest.mark.parametrize("kind", ["cell", "pytest"])
+def test_a_check_that_holds_only_on_lucky_seeds_fails(tmp_path, kind):
+    if kind == "cell":
+        lucky = graded("lucky", "import random\nassert x == 1 and random.random() > 0.8")
+        course = Course(tmp_path, [ANSWER, lucky])
+    else:
+        checks = """
+        @pytest.mark.check("x", points=1)
+        def test_lucky(student, rng): assert student.x == 1 and rng.random() < 0.9
+        """
+        course = Course(tmp_path, [ANSWER], checks=checks)
+    course.run("validate", "--seeds", "0")
+    assert "lucky, seed" in course.run("validate", "--seeds", "60", "--junit", "out.xml", status=1)
+    assert "lucky, seed" in ElementTree.parse(tmp_path / "out.xml").findtext(".//failure")
+
+
+def test_a_release_that_leaks_fails(tmp_path):
+    body = "x = sum(n * n for n in range(2))"
+    hidden = graded("h", "assert x\n### begin hidden tests\nassert x < 2\n### end hidden tests")
+    course = Course(tmp_path, [answer("x", body), TEST, hidden])
+    (course.folder / "answers.py").write_text(f"# mine\n{body.replace(' * ', '*')}  # done")
     said = course.run("validate", status=1)
-    assert "squares-it in double keeps all its points" in said
-    assert "adds-one" not in said
+    assert "answers.py holds the solution of x" in said
+    assert "hw.ipynb holds '### begin hidden tests'" in said
 
 
 def test_what_would_be_graded_wrongly_is_refused(tmp_path):

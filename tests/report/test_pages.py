@@ -6,13 +6,16 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.notebooks import answer, code, graded, written
-from tests.running import Course
+from tests.running import Course, autograder
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
 CELLS = [answer("x", "x = 1"), graded("t", "assert x == 1, x"), written("why", "Because.", 2)]
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
+FORMULAS = (
+    r"$\text{<script>document.title = 'ran'</script>} \href{javascript:1}{x}$ $\def\a{\a\a}\a$ $x^$"
+)
 NAME = "<b>Zoë & #1?"
 ONE_PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 
@@ -27,7 +30,8 @@ def out(tmp_path_factory):
     import matplotlib.pyplot as plt
     plt.plot([1, 2]);
     """
-    text = f"**Bold** $a*b*c$ {SCRIPT} [a](javascript:1) ![](attachment:p.gif) ![](lost.png)"
+    text = f"**Bold** $a*b*c$ {FORMULAS} {SCRIPT} [a](javascript:1)"
+    text += " ![](attachment:p.gif) ![](lost.png)"
     pasted = written("why", text, 2) | {"attachments": {"p.gif": {"image/gif": ONE_PIXEL}}}
     course.hand_in(NAME, [*CELLS[:2], code(shows), pasted], x=f"x = {SCRIPT!r}")
     course.hand_in("right")
@@ -58,12 +62,50 @@ def test_the_class_page_leads_to_each_students_feedback(out, page):
 def test_feedback_shows_the_students_text_and_runs_none_of_it(out, page):
     page.goto((out / "feedback" / f"{NAME}.html").as_uri())
     assert page.title() != "ran"
-    assert page.locator("script, [onerror], a[href], img[src]:not([src^='data:'])").count() == 0
+    assert page.locator("script, [onerror], [href], img[src]:not([src^='data:'])").count() == 0
     assert SCRIPT in page.inner_text(".answer")
     assert page.inner_text(".answer strong") == "Bold"
-    assert "a*b*c" in page.inner_text(".answer")
+    assert page.locator(".answer math").first.locator("mi").all_text_contents() == ["a", "b", "c"]
+    assert page.locator(".answer code").all_inner_texts() == [r"\def\a{\a\a}\a", "x^"]
     pictures = page.locator("img[src^='data:image/png'], img[src^='data:image/gif']").all()
     assert [picture.evaluate("image => image.naturalWidth > 0") for picture in pictures] == [
         True
     ] * 2
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    out = tmp_path_factory.mktemp("demo")
+    autograder("demo", "--out", out)
+    return out
+
+
+def test_the_class_page_leads_from_a_mistake_to_its_picture(demo, page):
+    page.goto((demo / "index.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    assert page.get_by_role("row", name="100%").inner_text().split() == ["100%", "1"]
+    commonest = page.locator("details").first
+    assert "Wrong sign in gradient_descent: 2 students" in commonest.inner_text()
+    commonest.get_by_role("link").first.click()
+
+    exercise = page.get_by_role("region", name="gradient_descent")
+    assert exercise.get_by_role("heading", level=3).inner_text() == "Wrong sign"
+    picture = exercise.get_by_role("img", name="Your path: (-3, 3), then (-4, 2.5)")
+    start, theirs, expected = (
+        picture.locator(f".{line} circle").nth(step).bounding_box()
+        for line, step in [("theirs", 0), ("theirs", 1), ("expected", 1)]
+    )
+    assert theirs["x"] < start["x"] < expected["x"]
+    assert theirs["y"] > start["y"] > expected["y"]
+    exercise.get_by_text("The task", exact=True).click()
+    assert exercise.locator("math[display=block]").is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_a_traceback_holds_the_students_lines_only(demo, page):
+    page.goto((demo / "feedback/typing-error.html").as_uri())
+    assert page.locator("pre.error").first.inner_text().split("\n") == [
+        "NameError: name 'paths' is not defined",
+        "  in gradient_descent, line 8: paths.append(w)",
+    ]

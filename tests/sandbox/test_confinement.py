@@ -93,7 +93,7 @@ def world(tmp_path_factory):
 @pytest.mark.parametrize("student", REFUSED | DONE)
 def test_only_what_stays_inside_is_allowed(world, student):
     outcome = "refused" if student in REFUSED else "done"
-    assert world[0].checks(student)["report"]["message"].startswith(f"AssertionError: {outcome}\n")
+    assert world[0].checks(student)["report"]["message"] == f"AssertionError: {outcome}"
 
 
 def test_nothing_outside_was_touched_and_nothing_lingers(world):

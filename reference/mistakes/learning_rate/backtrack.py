@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reference.mistakes.anywhere import learning_rate_argument_ignored, nothing_returned
+from reference.mistakes.formulas import with_power_slip
 from reference.mistakes.problems import parabola_slope
 from reference.mistakes.tools import using_globals
 from reference.problems import LECTURE_CURVE
@@ -10,6 +11,9 @@ from reference.types import Case, Curve, Function
 global_instead_of_argument = using_globals(f=LECTURE_CURVE.curve, df=LECTURE_CURVE.slope)
 global_instead_of_argument__f = using_globals(f=LECTURE_CURVE.curve)
 global_instead_of_argument__df = using_globals(df=LECTURE_CURVE.slope)
+power_operator_slip = with_power_slip(
+    lambda f, df, x, eta: next(r for k in range(30) if f(x - (r := eta / (2 ^ k)) * df(x)) < f(x))
+)
 
 
 def cases() -> Iterator[Case]:
@@ -21,6 +25,14 @@ def cases() -> Iterator[Case]:
 def cases_of_many_rates() -> Iterator[Case]:
     for halvings in (12, 29, 30, 36):
         yield _case(2, 3.0, 0.7 * 2**halvings)
+
+
+def cases_with_a_tie() -> Iterator[Case]:
+    yield _case(2, 3.5, 1.0)
+
+
+def cases_with_the_slope_turned() -> Iterator[Case]:
+    yield (lambda x: x**2), parabola_slope(-2, 0), 3.0, 0.3
 
 
 def _case(curvature: float, x: float, eta: float) -> Case:
@@ -39,6 +51,28 @@ def wrong_sign(f: Curve, df: Curve, x: float, eta: float) -> float:
     Hint: the slope points uphill. Check the sign of your trial step, and which way you compare.
     """
     return _trying(30, lambda at: -f(at), df, x, eta)
+
+
+def wrong_sign__of_the_step(f: Curve, df: Curve, x: float, eta: float) -> float:
+    return _trying(30, f, lambda at: -df(at), x, eta)
+
+
+def no_rate_accepted(f: Curve, df: Curve, x: float, eta: float) -> float:
+    """You return 0 even when the first rate lowers f. Your test is never true, or its result is
+    never returned.
+
+    Hint: print the two values that you compare, for each rate.
+    """
+    return 0
+
+
+def tie_accepted(f: Curve, df: Curve, x: float, eta: float) -> float:
+    """You accept a step that leaves f exactly as it was. Such a step can jump back and forth for
+    ever without getting anywhere.
+
+    Hint: what does your comparison say when its two sides are equal?
+    """
+    return _trying(30, lambda at: f(at) + 1e-9 * (at == x), df, x, eta)
 
 
 def learning_rate_omitted(f: Curve, df: Curve, x: float, eta: float) -> float:

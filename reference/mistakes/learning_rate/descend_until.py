@@ -11,8 +11,11 @@ from reference.mistakes.anywhere import (
 from reference.mistakes.loops import (
     accumulator_not_reset,
     gradient_frozen_at_start,
+    history_aliasing,
+    history_aliasing__but_the_start,
     history_missing_start,
     history_shared_between_calls,
+    integer_dtype,
     off_by_one_iterations,
     off_by_one_iterations__more,
     return_inside_loop,
@@ -53,6 +56,10 @@ def cases() -> Iterator[Case]:
     yield parabola_slope(0.5, 4), 9.0, 2.5, 1e-4, 3
 
 
+def cases_that_diverge() -> Iterator[Case]:
+    yield parabola_slope(2, -0.5), 3.0, 1.1, 0.01, 5
+
+
 def cases_that_converge() -> Iterator[Case]:
     for start, eta, precision in [
         (3.0, 0.1, 0.01),
@@ -63,8 +70,8 @@ def cases_that_converge() -> Iterator[Case]:
         yield parabola_slope(2, -0.5), start, eta, precision, 60
 
 
-def cases_that_diverge() -> Iterator[Case]:
-    yield parabola_slope(2, -0.5), 3.0, 1.1, 0.01, 5
+def cases_only_for_integer_dtype() -> Iterator[Case]:
+    yield parabola_slope(2, -0.5), 3, 0.1, 1e-4, 4
 
 
 def stops_on_gradient(solution: Function, **given: Any) -> Any:

@@ -22,13 +22,19 @@ _well, _slope = tilted_well(0)
 global_instead_of_argument = using_globals(f=_well, df=_slope)
 global_instead_of_argument__f = using_globals(f=_well)
 global_instead_of_argument__df = using_globals(df=_slope)
+global_instead_of_argument__tilted = using_globals(f=tilted_well(1)[0])
 
 
 def cases() -> Iterator[Case]:
     yield *tilted_well(1), [0.5], 0.03, 1
     yield *tilted_well(1), [0.6, 1.3, -0.7, 1.9], 0.02, 4
     yield *tilted_well(-1.5), [-1.4, -1.9, 0.4, -0.9], 0.035, 6
+    yield *tilted_well(1), [1.0, 0.0, 2.0], 0.02, 4
     yield *tilted_well(-2), [-1.3, 0.1], 0.015, 25
+
+
+def cases_only_for_integer_dtype() -> Iterator[Case]:
+    yield *tilted_well(1), [1, 0, 2], 0.02, 4
 
 
 def _ends(solution: Function, starts: Any, **given: Any) -> list[Any]:
@@ -87,3 +93,23 @@ def wrong_end_chosen__last(solution: Function, **given: Any) -> Any:
 
 def wrong_end_chosen__by_its_start(solution: Function, **given: Any) -> Any:
     return solution(**given | {"starts": [min(given["starts"], key=given["f"])]})
+
+
+def integer_dtype(solution: Function, **given: Any) -> Any:
+    """Your function works on floats, but not on starts that are integers. An array keeps its type,
+    so one made from integers refuses or drops the fractions that you store in it.
+
+    Hint: print the dtype of each array that you write into.
+    """
+    return type(given["starts"][0])(solution(**given))
+
+
+def mutates_callers_start(solution: Function, **given: Any) -> Any:
+    """Your function changes the list of starts that it was given. Whoever uses that list again
+    begins where your runs ended.
+
+    Hint: where do you store each new point?
+    """
+    best = solution(**given)
+    given["starts"][:] = _ends(solution, **given)
+    return best

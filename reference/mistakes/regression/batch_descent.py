@@ -13,10 +13,7 @@ from reference.mistakes.anywhere import (
     wrong_sign,
 )
 from reference.mistakes.arrays import (
-    history_aliasing,
-    history_aliasing__but_the_start,
     history_aliasing__of_the_start,
-    integer_dtype,
     mutates_callers_start,
     non_simultaneous_update,
     wrong_component_reused,
@@ -40,8 +37,11 @@ from reference.mistakes.formulas import without_input_factor
 from reference.mistakes.loops import (
     accumulator_not_reset,
     gradient_frozen_at_start,
+    history_aliasing,
+    history_aliasing__but_the_start,
     history_missing_start,
     history_shared_between_calls,
+    integer_dtype,
     off_by_one_iterations,
     off_by_one_iterations__more,
     return_inside_loop,

@@ -14,15 +14,15 @@ from reference.mistakes.anywhere import (
     wrong_sign,
 )
 from reference.mistakes.arrays import (
-    history_aliasing,
-    history_aliasing__but_the_start,
     history_aliasing__of_the_start,
-    integer_dtype,
     mutates_callers_start,
 )
 from reference.mistakes.loops import (
+    history_aliasing,
+    history_aliasing__but_the_start,
     history_missing_start,
     history_shared_between_calls,
+    integer_dtype,
     return_inside_loop,
     returns_last_point_only,
     start_recorded_twice,

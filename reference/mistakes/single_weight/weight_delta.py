@@ -18,6 +18,10 @@ def cases() -> list[Case]:
     return [(0.0, 1.1, 0.8), (0.5, -2.0, 1.5), (3, 2, 1), (-1.5, 4.0, 3.0)]
 
 
+def global_instead_of_argument__in_the_miss(weight: float, x: float, goal: float) -> float:
+    return (1.1 * weight - 0.8) * x
+
+
 def error_instead_of_miss(weight: float, x: float, goal: float) -> float:
     """You multiply the input by the error instead of the miss. The error is a square, so it has
     lost the sign that says whether the prediction is too high or too low.

@@ -10,8 +10,11 @@ from reference.mistakes.anywhere import (
 from reference.mistakes.loops import (
     accumulator_not_reset,
     gradient_frozen_at_start,
+    history_aliasing,
+    history_aliasing__but_the_start,
     history_missing_start,
     history_shared_between_calls,
+    integer_dtype,
     off_by_one_iterations,
     off_by_one_iterations__more,
     return_inside_loop,
@@ -30,3 +33,7 @@ def cases() -> Iterator[Case]:
     yield parabola_slope(2, 1), 5.0, 0.2, 4
     yield parabola_slope(3, -2), -6.0, 0.07, 6
     yield parabola_slope(0.5, 4), 1.5, 2.5, 3
+
+
+def cases_only_for_integer_dtype() -> Iterator[Case]:
+    yield parabola_slope(2, 1), 5, 0.2, 4

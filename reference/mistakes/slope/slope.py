@@ -4,7 +4,10 @@ from reference.mistakes.anywhere import (
     nothing_returned,
     wrong_sign,
 )
+from reference.mistakes.formulas import with_power_slip
 from reference.types import Case
+
+power_operator_slip = with_power_slip(lambda x: 2 * (x - 1) ^ 1)
 
 
 def cases() -> list[Case]:
