@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -67,8 +67,10 @@ class Descent:
             assert_step_count(self.path(problem, eta, steps), steps, case)
 
         with self.public():
-            for steps in (3, 1, 0, 120) if converged else (3, 1, 0):
+            for steps in (3, 1, 0):
                 check(self.lecture, rate, steps)
+            if converged:
+                check(replace(self.lecture, start=self.lecture.minimum + 0.05), rate, 250)
         for case in self.drawn([(0.3, 0.6) if converged else (0.004, 0.008), (0.004, 0.008)]):
             check(*case, int(self.rng.integers(110, 220)))
 

@@ -1,6 +1,7 @@
 """The hidden checks of 05-contours. Each tries the notebook's case in public, then drawn ones."""
 
 import dataclasses
+import re
 
 import numpy as np
 import pytest
@@ -106,24 +107,54 @@ def test_makes_at_most_max_iter_updates(descent):
     descent.takes_every_step(0.05, "max_iter", converged=False)
 
 
-@pytest.mark.check("plot_descent", points=3)
-def test_figure_shows_contours_and_path(student, figures, public, rng):
-    """The figure has the contours of g, every point of the path, and a label on each axis."""
-
-    def check(problem, eta):
+@pytest.fixture
+def drawn_axes(student, figures):
+    def draw(problem, eta):
         path = problem.exact_path(eta, 6)
         student.plot_descent(problem.loss, path.copy())
         # A colour bar is axes too.
-        axes = max(figures(), key=lambda axes: len(axes.contours), default=None)
-        assert axes, "plot_descent drew no figure."
-        assert_are_contours_of(problem.loss, axes.contours)
-        assert_shows_points(path, axes.series)
-        assert axes.xlabel.strip(), "The horizontal axis has no label."
-        assert axes.ylabel.strip(), "The vertical axis has no label."
-        return path, axes.contours
+        axes = max(figures(), key=lambda it: (len(it.contours), len(it.series)), default=None)
+        if not axes:
+            pytest.fail("plot_descent drew no figure.")
+        return path, axes
 
+    return draw
+
+
+def moved(rng):
+    """A bowl and a rate in the notebook's own region, so that a fixed grid is not punished."""
+    bowl = dataclasses.replace(draw_quadratic(rng, 2), minimum=VALLEY.minimum, start=VALLEY.start)
+    return bowl, rng.uniform(0.2, 0.45) * bowl.critical_rate
+
+
+@pytest.mark.check("plot_descent", points=2)
+def test_figure_shows_the_contours(drawn_axes, public, rng):
+    """The figure has the contours of the g that is passed in, around the path."""
     with public():
-        assert_region_holds(*check(VALLEY, 0.18))
-    # In the notebook's own region, so that a fixed grid is not punished.
-    moved = dataclasses.replace(draw_quadratic(rng, 2), minimum=VALLEY.minimum, start=VALLEY.start)
-    check(moved, rng.uniform(0.2, 0.45) * moved.critical_rate)
+        bowl = quadratic("another valley", [[5, -3], [-3, 8]], [1, 2], 1, [-3, 3])
+        path, axes = drawn_axes(bowl, 0.1)
+        assert_are_contours_of(bowl.loss, axes.contours)
+        assert_region_holds(path, axes.contours)
+    bowl, eta = moved(rng)
+    assert_are_contours_of(bowl.loss, drawn_axes(bowl, eta)[1].contours)
+
+
+@pytest.mark.check("plot_descent", points=1)
+def test_figure_shows_the_path(drawn_axes, public, rng):
+    """Every point of the path is in the figure."""
+    with public():
+        path, axes = drawn_axes(VALLEY, 0.18)
+        assert_shows_points(path, axes.series)
+    path, axes = drawn_axes(*moved(rng))
+    assert_shows_points(path, axes.series)
+
+
+@pytest.mark.check("plot_descent", points=1)
+def test_figure_has_labels(drawn_axes, public):
+    """Each axis has its label."""
+    with public():
+        _, axes = drawn_axes(VALLEY, 0.18)
+        if not (axes.xlabel.strip() and axes.ylabel.strip()):
+            pytest.fail("Give each axis a label.")
+        if [re.findall(r"\d", label) for label in (axes.xlabel, axes.ylabel)] == [["1"], ["0"]]:
+            pytest.fail("The two labels are the wrong way round.")

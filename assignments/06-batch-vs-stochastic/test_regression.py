@@ -19,8 +19,9 @@ def check_on_any_data(name, solution, student, public, rng, **how):
     with public():
         theirs, case = getattr(student, name), (LINE.start, *LINE.data)
         how["factor"] = convention(theirs(*case), solution(*case))
-        what = f"On {LINE.name} at w = {show(LINE.start)}, the result"
-        assert_agrees(theirs, solution, [case], what=what, **how)
+        for w in (LINE.start, LINE.start.astype(int)):
+            what = f"On {LINE.name} at w = {show(w)}, of {w.dtype}, the result"
+            assert_agrees(theirs, solution, [(w, *LINE.data)], what=what, **how)
     for rows, columns in SHAPES:
         problem = draw_regression(rng, rows, columns)
         case = (rng.uniform(-4, 4, columns), *problem.data)
@@ -162,9 +163,11 @@ def test_closed_form_on_any_data(student, public, rng):
 
     def check(problem):
         what = f"On {problem.name}, the result"
-        assert_agrees(student.closed_form, closed_form, [problem.data], what=what, tolerance=5e-4)
+        assert_agrees(student.closed_form, closed_form, [problem.data], what=what, **how)
 
     with public():
+        theirs = student.closed_form(*arguments(LINE)[:2])
+        how = {"factor": convention(theirs, LINE.minimum), "tolerance": 5e-4}
         check(LINE)
     for shape in [(9, 2), (15, 3), (30, 5), (6, 1)]:
         check(draw_regression(rng, *shape))

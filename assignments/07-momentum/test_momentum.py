@@ -1,5 +1,6 @@
 """The hidden checks of 07-momentum: the notebook's ravine in public, then drawn problems."""
 
+import dataclasses
 import functools
 
 import numpy as np
@@ -8,8 +9,10 @@ import pytest
 from reference.compare import as_path, assert_same_steps, assert_step_count, convention
 from reference.descents import assert_follows
 from reference.momentum import momentum_descent, noisy_descent
-from reference.problems import RAVINE, draw_quadratic, signed
+from reference.problems import RAVINE, VALLEY, draw_quadratic, signed
 from reference.properties import setting
+
+TILTED = dataclasses.replace(VALLEY, name="the tilted valley of assignment 5")
 
 
 @pytest.fixture
@@ -40,7 +43,7 @@ def test_follows_the_momentum_rule(roll, public, rng):
     """Every step updates the velocity and then moves by it, in any dimension."""
     with public():
         check_rule(roll, RAVINE, 0.02, 0.8)
-        check_rule(roll, RAVINE, 0.05, 0.5)
+        check_rule(roll, TILTED, 0.05, 0.5)
     # The last rate diverges, and the one before it is above 1.
     for dimensions, steepness, share in [(2, 1, 0.1), (5, 1, 0.7), (1, 0.01, 0.3), (3, 1, 2.2)]:
         problem = draw_quadratic(rng, dimensions, steepness)
@@ -106,6 +109,7 @@ def test_kick_follows_each_update(student, public, rng):
 
     with public():
         check(RAVINE, 0.05, np.array([[1, 0.5], [0, -1], [2, 0], [-1, 1], [0.5, 0.5]]))
+        check(TILTED, 0.05, np.array([[0.5, 0], [0, -0.5], [0.25, 0.25]]))
     for dimensions, steepness, share in [(2, 1, 0.2), (4, 1, 0.8), (1, 0.01, 0.3), (3, 1, 1.6)]:
         problem = draw_quadratic(rng, dimensions, steepness)
         check(problem, share * problem.critical_rate, rng.normal(0, 2, (30, dimensions)))

@@ -119,6 +119,9 @@ def test_follows_the_update_rule(trained, public, rng):
             check_updates(trained, *PUBLIC, eta, steps)
     for case, steps in zip(drawn(rng), (3, 120, 2, 6, 4), strict=True):
         check_updates(trained, *case, rng.uniform(0.05, 0.15) / max(steps / 5, 1), steps)
+    _, params, X, _ = next(drawn(rng))
+    nearly_right = forward(params, X) + rng.choice([-0.004, 0.008], len(X))
+    check_updates(trained, "a network that has nearly converged", params, X, nearly_right, 0.05, 60)
 
 
 def loss_on_xor(params):

@@ -36,18 +36,19 @@ def flatten(value: Any) -> Iterator[float]:
         yield float(value)
 
 
-def result_of(function: Function, case: tuple[Any, ...]) -> list[float] | None:
+def result_of(function: Function, case: tuple[Any, ...]) -> list[float] | str:
+    """Its numbers, or the words of its error."""
     try:
         with np.errstate(all="ignore"):
             return list(itertools.islice(flatten(function(*case)), MAX_NUMBERS))
-    except Exception:
-        return None
+    except Exception as error:
+        return str(error.args[:1])
 
 
-def digest(numbers: list[float] | None) -> float:
+def digest(numbers: list[float] | str) -> float:
     """One number that moves a little with rounding, and a lot with any real difference."""
-    if numbers is None:
-        return RAISED
+    if isinstance(numbers, str):  # all errors are alike, but only those of one wording are equal
+        return RAISED - zlib.crc32(numbers.encode()) % 9000 / 1e7
     weights = 1 + np.arange(len(numbers)) * 0.618 % 1
     return round(len(numbers) + float(np.arcsinh(np.nan_to_num(numbers)) @ weights), 4)
 
@@ -58,7 +59,7 @@ def alike(one: Any, other: Any) -> Any:
 
 def observe(function: Function, groups: Sequence[Cases]) -> Iterator[Stage]:
     """Whether calls repeat, the first group's results, the arguments changed, each other group."""
-    once, again = (result_of(function, next(iter(groups[0]()))) or [] for _ in range(2))
+    once, again = (result_of(function, next(iter(groups[0]()))) for _ in range(2))
     yield [not alike(digest(once), digest(part)) for part in (again, again[: len(once)])]
     used = list(groups[0]())
     yield [digest(result_of(function, case)) for case in used]
@@ -87,8 +88,10 @@ def identify(
             _, marked, owner = groups[max(index - 2, 0)].__name__.partition(ONLY_FOR)
             if marked:
                 return owner.replace("_", "-")
-            if all(wrong == RAISED):  # all broken code looks like this
-                return None
+            if all(alike(wrong, RAISED)):  # all broken code looks like this
+                known = [
+                    (name, stages) for name, stages in known if set(wrong) <= set(stages[index])
+                ]
         names = {name for name, _ in known}
         if departed and len(names) < 2:
             return names.pop() if names else None

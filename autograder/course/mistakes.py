@@ -108,9 +108,12 @@ class Catalogue:
 def _members(module: ModuleType) -> Iterator[tuple[str, Function]]:
     """Its cases, its own public functions, and the mistakes that it takes from elsewhere."""
     functions = {name: it for name, it in vars(module).items() if inspect.isfunction(it)}
+    for name, value in vars(module).items():
+        if isinstance(value, list) and "__" in name.strip("_"):
+            yield from ((f"{name}[{place}]", form) for place, form in enumerate(value))
     for name, function in functions.items():
         first_form = functions.get(name.partition("__")[0], function)
-        is_mistake = _HINT in (first_form.__doc__ or "")
+        is_mistake = _HINT in (function.__doc__ or first_form.__doc__ or "")
         is_own = function.__module__ == module.__name__
         if not name.startswith("_") and (is_own or is_mistake or name.startswith(_CASES)):
             yield name, function
@@ -121,7 +124,8 @@ def wrong_answer(answer: Cell, catalogue: Catalogue, mistake: Mistake) -> str:
     source = (
         "from typing import Any, Callable as Function\n"
         f"from {catalogue.module} import {catalogue.function} as solution\n"
-        f"from {catalogue.mistakes_module} import {mistake.form} as wrong\n"
+        f"import {catalogue.mistakes_module} as mistakes\n"
+        f"wrong = mistakes.{mistake.form}\n"
         f"{inspect.getsource(stand_in)}"
     )
     return f"{answer.source}\n{enclosed(source, 'stand_in(wrong, solution)', catalogue.function)}"

@@ -41,7 +41,8 @@ def _fit(function: Function, catalogue: Catalogue, mistake: Mistake) -> float | 
     """The value of the mistake's unknown at which it gives their result on the first case."""
 
     def first_result(called: Function) -> list[float]:
-        return result_of(called, next(iter(catalogue.groups[0]()))) or []
+        result = result_of(called, next(iter(catalogue.groups[0]())))
+        return [] if isinstance(result, str) else result
 
     if mistake.guess is None:
         return None

@@ -15,31 +15,34 @@ from autograder.judge.marking import Marking
 from autograder.judge.plan import place_of_checks
 
 
-def exercises_to_retry(first: Marking) -> dict[str, list[str]]:
-    """Each exercise that lost points, with the wrong functions above that its code may use."""
+def exercises_to_retry(first: Marking) -> dict[str, list[Cell]]:
+    """Each exercise that lost points, with the answers above it that its code may use.
+
+    A right one counts too, since it may return a list where this one expects an array.
+    """
     cells = first.notebook.cells
-    wrong: list[str] = []
+    above: list[Cell] = []
     retries = {}
-    for index, cell in enumerate(cells):
-        if not (cell.is_code_answer and first.losses(cell.grade_id)):
-            continue
-        if wrong and not is_unanswered(cell):
+    for cell in (cell for cell in cells if cell.is_code_answer):
+        if above and first.losses(cell.grade_id) and not is_unanswered(cell):
             theirs = [c for c in cells[: place_of_checks(cells, cell.grade_id)] if _is_theirs(c)]
-            if used := _used(wrong, cells[index], theirs):
+            words = _words_reached(cell, theirs)
+            used = [answer for answer in above if any(n in words for _, n in answer.solutions)]
+            if _any_wrong(used, first) or (used and cell.grade_id not in first.mistakes):
                 retries[cell.grade_id] = used
-        wrong += [name for _, name in cell.solutions]
+        above += [cell] if cell.solutions else []
     return retries
 
 
-def mended_notebook(first: Marking, retries: dict[str, list[str]], course: Path) -> Rebuilt:
-    """Each wrong answer is replaced once its own checks have run."""
+def mended_notebook(first: Marking, retries: dict[str, list[Cell]], course: Path) -> Rebuilt:
+    """Each answer that is used is replaced once its own checks have run."""
     cells = first.notebook.cells
     failed = {check.id for check in first.checks if check.lost_points}
     mended: list[Cell] = []
     answer = None
     for index, cell in enumerate(cells[: place_of_checks(cells, list(retries)[-1])]):
         if cell.is_code_answer:
-            if answer and first.losses(answer.grade_id):
+            if answer and any(answer in used for used in retries.values()):
                 mended.append(Cell("answer", "code", mended_answer(course, answer)))
             answer = cell
         in_retry = answer and answer.grade_id in retries and cell.role in ("answer", "test")
@@ -49,34 +52,40 @@ def mended_notebook(first: Marking, retries: dict[str, list[str]], course: Path)
     return msgspec.structs.replace(first.notebook, cells=mended)
 
 
-def merge(first: Marking, second: Marking, retries: dict[str, list[str]]) -> None:
+def merge(first: Marking, second: Marking, retries: dict[str, list[Cell]]) -> None:
     again = {check.id: check for check in second.checks}
     for place, check in enumerate(first.checks):
         if check.exercise in retries and check.lost_points and not check.manual:
             retried = again[check.id]
             if (retried.score or 0) > (check.score or 0) or not retried.lost_points:
-                note = f"This holds once {' and '.join(retries[check.exercise])} is put right."
+                names = " and ".join(answer.grade_id for answer in retries[check.exercise])
+                note = f"This holds with the course's own {names} in the place of yours."
                 settled = check.settled(retried.status, note, check.detail or check.message)
                 first.checks[place] = msgspec.structs.replace(settled, score=retried.score)
-    for exercise in retries:
-        # These may show the earlier mistake, and not this exercise's own.
-        first.pictures.pop(exercise, None)
-        first.mistakes.pop(exercise, None)
+    for exercise, used in retries.items():
+        if _any_wrong(used, first) or not first.losses(exercise):
+            # These may show the earlier mistake, and not this exercise's own.
+            first.pictures.pop(exercise, None)
+            first.mistakes.pop(exercise, None)
     first.mistakes |= second.mistakes
+
+
+def _any_wrong(answers: list[Cell], first: Marking) -> bool:
+    return any(first.losses(answer.grade_id) for answer in answers)
 
 
 def _is_theirs(cell: Cell) -> bool:
     return cell.is_code and cell.role in ("answer", "own")
 
 
-def _used(names: list[str], answer: Cell, cells: list[Cell]) -> list[str]:
-    """Those that the answer mentions, itself or through any word that another cell defines."""
+def _words_reached(answer: Cell, cells: list[Cell]) -> set[str]:
+    """Those of the answer, and of each cell that defines one of them."""
     words = set(re.findall(r"\w+", answer.source))
     waiting = [cell for cell in cells if cell is not answer]
     while reached := [cell for cell in waiting if words & _defined_in(cell)]:
         waiting = [cell for cell in waiting if not any(cell is other for other in reached)]
         words.update(word for cell in reached for word in re.findall(r"\w+", cell.source))
-    return [name for name in names if name in words]
+    return words
 
 
 def _defined_in(cell: Cell) -> set[str]:

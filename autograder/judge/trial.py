@@ -156,7 +156,7 @@ def _write_back(original: Any, now: Any) -> None:
 def _as_exception(failure: Failure, description: str) -> StudentError:
     kind = _exception_type(failure.builtin_base if failure.builtin_base in vars(builtins) else "")
     error = kind.__new__(kind)
-    error.description = description
+    error.description, error.args = description, (failure.message,)
     return error
 
 

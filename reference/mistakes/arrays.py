@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from reference.mistakes.tools import along, gradient_in, path_of
-from reference.types import Array, Function
+from reference.mistakes.tools import along, gradient_in, one_at_a_time, path_of
+from reference.types import Function
 
 
 def non_simultaneous_update(solution: Function, **given: Any) -> Any:
@@ -15,14 +15,7 @@ def non_simultaneous_update(solution: Function, **given: Any) -> Any:
     Hint: is anything changed before the whole gradient is known? Two names can share one array.
     """
     gradient = gradient_in(solution, given)
-
-    def one_at_a_time(w: Array) -> Array:
-        moved = np.array(w, dtype=float)
-        for index in range(len(w)):
-            moved[index] -= given["eta"] * gradient(moved)[index]
-        return np.array((w - moved) / given["eta"])
-
-    return along(solution, given, one_at_a_time)
+    return along(solution, given, lambda w: one_at_a_time(gradient, w, given["eta"]))
 
 
 def wrong_component_reused(solution: Function, **given: Any) -> Any:

@@ -88,3 +88,13 @@ def missing_bias(solution: Function, **given: Any) -> Any:
 def _all_pairs(given: Any) -> dict[str, Any]:
     rows = len(given["y"])
     return {"X": np.repeat(given["X"], rows, axis=0), "y": np.tile(given["y"], rows)}
+
+
+def return_inside_loop__of_the_rows(solution: Function, **given: Any) -> Any:
+    """Only the first row of the data has any effect. A return that is reached inside a loop ends
+    the function on the spot.
+
+    Hint: look at how far your return is indented.
+    """
+    first = {"X": given["X"][:1], "y": given["y"][:1]}
+    return scaled(solution, given | first, 1 / len(given["y"]))

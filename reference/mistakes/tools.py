@@ -71,3 +71,11 @@ def using_globals(**notebook: Any) -> Function:
         return solution(**given | notebook)
 
     return global_instead_of_argument
+
+
+def one_at_a_time(gradient: Function, w: Any, eta: float) -> Any:
+    """What stands in for the gradient if each parameter moves before the next slope is taken."""
+    moved = np.array(w, dtype=float)
+    for index in range(len(w)):
+        moved[index] -= eta * gradient(moved)[index]
+    return (w - moved) / eta

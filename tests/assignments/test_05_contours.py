@@ -57,7 +57,7 @@ STYLES = {
     "shown": ('plt.ylabel("w1")', 'plt.ylabel("w1"); plt.show(); plt.close()'),
 }
 STOPPING = {"gradient_descent_stops", "test_stops_by_gradient_norm"}
-FIGURE = {"test_figure_shows_contours_and_path"}
+FIGURE = {"test_figure_shows_the_contours"}
 MISTAKES = {
     "clipped-step": (
         "eta * grad(w)",
@@ -74,7 +74,7 @@ MISTAKES = {
     "transposed-filled": ("plt.contour(X, Y, Z)", "plt.contourf(X, Y, Z.T)", FIGURE),
     "no-grid": ("plt.contour(X, Y, Z)", "plt.contour(Z)", FIGURE),
     "elsewhere": ("np.linspace(-5, 7, 30)", "np.linspace(0, 4, 30)", FIGURE),
-    "swapped-path": (LINE, "plt.plot(path[:, 1], path[:, 0])", FIGURE),
+    "swapped-path": (LINE, "plt.plot(path[:, 1], path[:, 0])", {"test_figure_shows_the_path"}),
 }
 WRONG_SIGN = ("w - eta", "w + eta")
 

@@ -55,7 +55,8 @@ def graded(released, tmp_path_factory):
 def losses(graded, name, student):
     results = graded(name)
     assert results[student]["status"] == "graded"
-    return [results.checks(student)[check] for check in results.failed(student)]
+    failed = (results.checks(student)[check] for check in results.failed(student))
+    return [check for check in failed if check["points"]]
 
 
 @pytest.mark.parametrize(("name", "student", "entry"), entries("style"))

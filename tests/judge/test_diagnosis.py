@@ -149,7 +149,7 @@ def test_the_feedback_explains_the_mistake_and_the_marks_that_were_kept(results)
     page = results.feedback("built-on-it")
     assert "A rate is in &lt;b&gt;percent" in page
     assert "try <code>tax(100, 1)</code>" in page
-    assert "This holds once tax is put right." in page
+    assert "own tax in the place of yours." in page
     assert "hint_for" not in page
 
 

@@ -20,6 +20,7 @@ from reference.mistakes.arrays import (
     wrong_component_reused__swapped,
     wrong_component_reused__value,
 )
+from reference.mistakes.formulas import with_power_slip
 from reference.mistakes.loops import (
     accumulator_not_reset,
     clipped_step,
@@ -55,6 +56,7 @@ from reference.types import Case, Function
 _g = VALLEY.loss
 
 global_instead_of_argument = using_globals(grad=VALLEY.gradient)
+power_operator_slip = with_power_slip(lambda grad, w0, *_: grad(w0) ^ 2)
 missing_abs = on_signed(lambda old, new, eta: max(old - new) / eta, keep=False)
 missing_abs__of_any = on_signed(lambda old, new, eta: min(old - new) / eta, keep=False)
 missing_abs__of_the_sum = on_signed(lambda old, new, eta: sum(old - new) / eta, keep=False)
@@ -125,3 +127,16 @@ def wrong_norm(solution: Function, **given: Any) -> Any:
 
 def wrong_norm__sum(solution: Function, **given: Any) -> Any:
     return by_gradient(solution, given, lambda gradient: sum(abs(gradient)))
+
+
+def power_operator_slip__star(solution: Function, **given: Any) -> Any:
+    return by_gradient(solution, given, lambda gradient: np.sqrt(np.sum(gradient * 2)))
+
+
+def power_operator_slip__star_in_the_root(solution: Function, **given: Any) -> Any:
+    return by_gradient(solution, given, lambda gradient: np.sum(gradient**2) * 0.5)
+
+
+def returns_previous_point__but_the_start(solution: Function, **given: Any) -> Any:
+    path = returns_previous_point(solution, **given)
+    return path if len(path) else [given["w0"]]

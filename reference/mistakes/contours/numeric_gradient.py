@@ -9,6 +9,7 @@ from reference.mistakes.anywhere import (
     nothing_returned,
     wrong_sign,
 )
+from reference.mistakes.loops import history_shared_between_calls
 from reference.mistakes.tools import using_globals
 from reference.problems import VALLEY
 from reference.types import Array, Case, Function, Loss
@@ -95,6 +96,28 @@ def mutates_callers_start(solution: Function, g: Loss, w: Array, h: float) -> An
     gradient = solution(g, w, h)
     w[-1] -= h
     return gradient
+
+
+def return_inside_loop(solution: Function, **given: Any) -> Any:
+    """Your first slope is right, but the others are never measured. A return that is reached
+    inside a loop ends the function on the spot.
+
+    Hint: look at how far your return is indented.
+    """
+    return solution(**given)[:1]
+
+
+def return_inside_loop__among_zeros(solution: Function, **given: Any) -> Any:
+    return solution(**given) * np.eye(len(given["w"]))[0]
+
+
+def wrong_component_reused(solution: Function, **given: Any) -> Any:
+    """Every entry of your gradient is the slope along one and the same parameter. The nudge stays
+    in one place while the loop moves on.
+
+    Hint: print the two points that you pass to g, for each parameter.
+    """
+    return solution(**given)[[0] * len(given["w"])]
 
 
 def _leaving(rest: float, g: Loss, w: Array, h: float) -> Array:

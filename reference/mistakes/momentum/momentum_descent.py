@@ -13,7 +13,11 @@ from reference.mistakes.anywhere import (
 from reference.mistakes.arrays import (
     history_aliasing__of_the_start,
     mutates_callers_start,
+    wrong_component_reused,
+    wrong_component_reused__last,
+    wrong_component_reused__swapped,
 )
+from reference.mistakes.loops import accumulator_not_reset as _summing
 from reference.mistakes.loops import (
     gradient_frozen_at_start,
     history_aliasing,
@@ -107,4 +111,33 @@ def moves_by_old_velocity(grad: Gradient, w0: Array, eta: float, beta: float, st
     for _ in range(steps):
         path.append(path[-1] - eta * velocity)
         velocity = beta * velocity + grad(path[-2])
+    return path
+
+
+def accumulator_not_reset__before_the_velocity(solution: Function, **given: Any) -> Any:
+    return _summing(solution, **given)
+
+
+def wrong_component_reused__of_the_velocity(
+    grad: Gradient, w0: Array, eta: float, beta: float, steps: int
+) -> Any:
+    path, velocity = [w0], 0.0 * w0
+    for _ in range(steps):
+        velocity = beta * velocity[0] + grad(path[-1])
+        path.append(path[-1] - eta * velocity)
+    return path
+
+
+def non_simultaneous_update(grad: Gradient, w0: Array, eta: float, beta: float, steps: int) -> Any:
+    """Your first parameter moves correctly, but the next one's slope is taken after that move. All
+    parameters should move at once, by the gradient at the old point.
+
+    Hint: is anything changed before the whole gradient is known? Two names can share one array.
+    """
+    path, velocity = [w0], 0.0 * w0
+    for _ in range(steps):
+        path.append(path[-1] * 1.0)
+        for index in range(len(w0)):
+            velocity[index] = beta * velocity[index] + grad(path[-1])[index]
+            path[-1][index] -= eta * velocity[index]
     return path

@@ -13,8 +13,13 @@ from reference.mistakes.anywhere import (
 from reference.mistakes.arrays import (
     history_aliasing__of_the_start,
     mutates_callers_start,
+    non_simultaneous_update,
+    wrong_component_reused,
+    wrong_component_reused__last,
+    wrong_component_reused__swapped,
 )
 from reference.mistakes.loops import (
+    accumulator_not_reset,
     gradient_frozen_at_start,
     history_aliasing,
     history_aliasing__but_the_start,
@@ -101,4 +106,17 @@ def kick_before_update(grad: Gradient, w0: Array, eta: float, kicks: Array) -> A
     path = [w0]
     for kick in kicks:
         path.append(path[-1] + kick - eta * grad(path[-1] + kick))
+    return path
+
+
+def wrong_component_reused__of_the_kick(solution: Function, kicks: Array, **given: Any) -> Any:
+    return solution(kicks=kicks[:, [0] * kicks.shape[1]], **given)
+
+
+def non_simultaneous_update__kicked(grad: Gradient, w0: Array, eta: float, kicks: Array) -> Any:
+    path = [w0]
+    for kick in kicks:
+        path.append(path[-1] * 1.0)
+        for index in range(len(w0)):
+            path[-1][index] += kick[index] - eta * grad(path[-1])[index]
     return path

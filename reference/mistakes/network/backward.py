@@ -17,6 +17,7 @@ from reference.mistakes.data import (
     missing_mean__and_the_two,
     only_last_sample_counts,
     only_last_sample_counts__undivided,
+    return_inside_loop__of_the_rows,
     row_column_broadcast,
     row_column_broadcast__summed,
 )
@@ -37,7 +38,13 @@ def _chain(params: Params, X: Array, y: Array, slope: Function | None = None) ->
     d_output = 2 * (forward(params, X) - y) / len(y)
     slopes = slope(raw, np.tanh(raw)) if slope else 1 - np.tanh(raw) ** 2
     d_raw = np.outer(d_output, params["W2"]) * slopes
-    return {"W1": X.T @ d_raw, "b1": d_raw.sum(axis=0), "b1 by row": d_raw, "b2 by row": d_output}
+    return {
+        "W1": X.T @ d_raw,
+        "b1": d_raw.sum(axis=0),
+        "b1 by row": d_raw,
+        "b2 by row": d_output,
+        "W2 by row": np.tanh(raw).T * d_output,
+    }
 
 
 def _with_slope(slope: Function, *case: Any) -> Params:
@@ -59,6 +66,8 @@ global_instead_of_argument__y = using_globals(y=xor()[1])
 gradient_not_summed = not_summed(_by_row(["b1", "b2"]))
 gradient_not_summed__b1 = not_summed(_by_row(["b1"]))
 gradient_not_summed__b2 = not_summed(_by_row(["b2"]))
+gradient_not_summed__W2 = not_summed(_by_row(["W2"]))
+power_operator_slip__caret = with_power_slip(lambda *case: _with_slope(lambda _, h: h ^ 2, *case))
 power_operator_slip = with_power_slip(lambda *case: _with_slope(lambda _, h: 1 - h * 2, *case))
 missing_input_factor = without_input_factor(
     lambda params, X, y: (right := backward(params, X, y)) | {"W1": right["b1"] + 0 * right["W1"]}
@@ -133,21 +142,15 @@ def missing_bias__in_the_gradients(*case: Any) -> Params:
     return _multiplied(["b1", "b2"], 0, *case)
 
 
-def mean_taken_twice__hidden(params: Params, X: Array, y: Array) -> Params:
-    return _multiplied(["W1", "b1"], 1 / len(y), params, X, y)
+def missing_bias__after_the_prediction(params: Params, X: Array, y: Array) -> Params:
+    bare = params | {"b1": 0}
+    return backward(bare, X, y + forward(bare, X) - forward(params, X))
 
 
-def mean_taken_twice__biases(params: Params, X: Array, y: Array) -> Params:
-    return _multiplied(["b1", "b2"], 1 / len(y), params, X, y)
+def _miscounting(keys: list[str], power: int) -> Function:
+    return lambda params, X, y: _multiplied(keys, len(y) ** power, params, X, y)
 
 
-def mean_taken_twice__W1(params: Params, X: Array, y: Array) -> Params:
-    return _multiplied(["W1"], 1 / len(y), params, X, y)
-
-
-def mean_taken_twice__b1(params: Params, X: Array, y: Array) -> Params:
-    return _multiplied(["b1"], 1 / len(y), params, X, y)
-
-
-def mean_taken_twice__b2(params: Params, X: Array, y: Array) -> Params:
-    return _multiplied(["b2"], 1 / len(y), params, X, y)
+_PARTS = [["W1", "b1"], ["b1", "b2"], ["W1", "W2"], ["W1"], ["b1"], ["W2"], ["b2"]]
+mean_taken_twice__in_part = [_miscounting(keys, -1) for keys in _PARTS]
+missing_mean__in_part = [_miscounting(keys, 1) for keys in _PARTS[:3]]

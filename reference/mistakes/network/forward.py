@@ -73,3 +73,12 @@ def output_squashed__sigmoid(solution: Function, params: Params, X: Array) -> An
 
 def _activated(activation: Function, params: Params, X: Array) -> Any:
     return activation(X @ params["W1"] + params["b1"]) @ params["W2"] + params["b2"]
+
+
+def wrong_component_reused(solution: Function, params: Params, X: Array) -> Any:
+    """Both of your layers use the same bias. This usually comes from a pasted line whose key was
+    left as it was.
+
+    Hint: each of the four keys should appear once.
+    """
+    return solution(params | {"b1": params["b2"]}, X)

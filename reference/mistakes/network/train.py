@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from reference.datasets import xor
@@ -144,3 +144,28 @@ def mutates_callers_start(solution: Function, params: Params, **given: Any) -> A
     """
     params.update(solution(params, **given))
     return params
+
+
+def wrong_component_reused(params: Params, X: Array, y: Array, eta: float, steps: int) -> Params:
+    """One parameter is updated with another parameter's gradient. This usually comes from a pasted
+    line whose key was left as it was.
+
+    Hint: read the keys in each update aloud, or let a loop go through them.
+    """
+    return _crossing("b1", "b2")(params, X, y, eta, steps)
+
+
+def _crossing(key: str, other: str) -> Callable[..., Params]:
+    def train(params: Params, X: Array, y: Array, eta: float, steps: int) -> Params:
+        for _ in range(steps):
+            gradients = backward(params, X, y)
+            gradients[key] = gradients[other]
+            params = {name: value - eta * gradients[name] for name, value in params.items()}
+        return params
+
+    return train
+
+
+wrong_component_reused__others = [
+    _crossing(*keys) for keys in [("b2", "b1"), ("b1", "W2"), ("W2", "b1"), ("b2", "W2")]
+]

@@ -17,6 +17,7 @@ from reference.mistakes.data import (
     missing_mean__and_the_two,
     only_last_sample_counts,
     only_last_sample_counts__undivided,
+    return_inside_loop__of_the_rows,
     row_column_broadcast,
     row_column_broadcast__summed,
 )

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from reference.mistakes.data import (
     missing_mean__and_the_two,
     only_last_sample_counts,
     only_last_sample_counts__undivided,
+    return_inside_loop__of_the_rows,
     row_column_broadcast,
     row_column_broadcast__summed,
 )
@@ -25,7 +27,7 @@ from reference.mistakes.formulas import not_summed, without_input_factor
 from reference.mistakes.problems import table
 from reference.mistakes.regression.tables import cases
 from reference.mistakes.tools import using_globals
-from reference.types import Array, Function
+from reference.types import Array, Case, Function
 
 _X, _y = noisy_line()
 
@@ -58,3 +60,25 @@ def row_column_broadcast__by_goal_summed(w: Array, X: Array, y: Array) -> Any:
 
 def missing_bias__in_the_gradient(solution: Function, w: Array, X: Array, y: Array) -> Any:
     return np.append(0, solution(w, X, y)[1:])
+
+
+def integer_dtype(solution: Function, w: Array, X: Array, y: Array) -> Any:
+    """Your function works on floats, but not on weights that are integers. An array keeps its
+    type, so one made from integers refuses or drops the fractions that you store in it.
+
+    Hint: print the dtype of each array that you write into.
+    """
+    return solution(w, X, y).astype(w.dtype)
+
+
+def cases_only_for_integer_dtype() -> Iterator[Case]:
+    yield np.array([3, -2]), *table(7, 2)
+
+
+def wrong_component_reused(solution: Function, **given: Any) -> Any:
+    """Every entry of your gradient is that of the last weight. One index has stayed where it was
+    while the loop moved on.
+
+    Hint: read the indices in your formula aloud.
+    """
+    return solution(**given)[[-1] * len(given["w"])]

@@ -28,7 +28,7 @@ from reference.mistakes.loops import (
     start_recorded_twice,
 )
 from reference.mistakes.problems import table
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import one_at_a_time, using_globals
 from reference.regression import mse_gradient
 from reference.types import Array, Case, Function
 
@@ -171,3 +171,28 @@ def accumulator_not_reset(solution: Function, X: Array, y: Array, **given: Any) 
         return sum(seen)
 
     return _batches(given, total)
+
+
+def only_last_sample_counts(solution: Function, X: Array, y: Array, **given: Any) -> Any:
+    """Only the last row of each batch has any effect. What the earlier rows contribute is
+    overwritten, or is never added.
+
+    Hint: in your loop over the rows, look at how the total grows and how that line is indented.
+    """
+    return _batches(
+        given, lambda w, rows, _: mse_gradient(w, X[rows[-1:]], y[rows[-1:]]) / len(rows)
+    )
+
+
+def non_simultaneous_update(solution: Function, X: Array, y: Array, **given: Any) -> Any:
+    """Your first weight moves correctly, but the next one's slope is taken after that move. All
+    weights should move at once, by the gradient at the old point.
+
+    Hint: is anything changed before the whole gradient is known? Two names can share one array.
+    """
+    return _batches(
+        given,
+        lambda w, rows, _: one_at_a_time(
+            lambda at: mse_gradient(at, X[rows], y[rows]), w, given["eta"]
+        ),
+    )

@@ -13,4 +13,4 @@ def cases() -> Iterator[Case]:
     yield np.array([-1.0, 2.5]), *table(20, 2)
     yield np.array([2.0, -0.5, 1.5]), *table(7, 3)
     yield np.array([0.5, 3.0, -2.0]), *table(3, 3)
-    yield np.array([3, -2]), np.array([[1, 0], [1, 2], [1, 5]]), np.array([1, 4, 2])
+    yield np.array([3.0, -2.0]), *table(7, 2)
