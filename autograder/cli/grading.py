@@ -76,11 +76,13 @@ def check(notebook: Path) -> None:
     from autograder.intake.submission import made_up
     from autograder.judge.judge import Judge
     from autograder.judge.plan import Plan
+    from autograder.judge.survey import Survey
 
     assignment = load_standalone(notebook)
     with contextlib.closing(Judge(Plan.collect(assignment), trusted=True)) as judge:
         from autograder.report.terminal import print_checks  # while the sandbox warms up
 
+        judge.survey = Survey()  # there is no solution to try, and nobody to cheat
         graded = judge.attempt(made_up("", assignment, {}))
     print_checks(graded)
     raise SystemExit(int(any(check.lost_points for check in graded.result.checks)))

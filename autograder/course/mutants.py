@@ -3,10 +3,10 @@
 import ast
 import copy
 import difflib
-import re
 from collections.abc import Iterator
 
 from autograder.course import regions
+from autograder.course.names import parse
 
 _SWAPS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
@@ -33,13 +33,12 @@ _SWAPS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.NotIn: (ast.In,),
 }
 _DROPPED = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Raise, ast.Break, ast.Continue)
-_MAGIC = re.compile(r"^([ \t]*)[%!](?![ =])[^\n]*", re.MULTILINE)
 
 
 def mutants_of(source: str) -> list[str]:
     """Each differs from `source` in one place, inside its solution markers if it has any."""
     try:
-        tree = ast.parse(_MAGIC.sub(r"\1pass", source))
+        tree = parse(source)
     except SyntaxError:
         return []
     lines = regions.line_numbers(source, regions.SOLUTION)
@@ -105,4 +104,4 @@ def _put(source: str, node: ast.expr | ast.stmt, changed: ast.AST) -> str:
 
 
 def _meaning(source: str) -> str:
-    return ast.dump(ast.parse(_MAGIC.sub(r"\1pass", source)))
+    return ast.dump(parse(source))

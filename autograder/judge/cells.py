@@ -7,11 +7,10 @@ import msgspec
 
 from autograder.course.notebook import Cell
 from autograder.intake.rebuild import is_unanswered
-from autograder.judge.failures import describe_failure, describe_stop, is_public, status_of
+from autograder.judge.failures import describe_failure, describe_stop, status_of
 from autograder.judge.result import Check
 from autograder.judge.run import Ran
 
-HIDDEN_FAILURE = "A hidden test failed."
 UNANSWERED = "This exercise has not been answered."
 
 _OPENING_REMARK = re.compile(r'\s*(?:"""\s*|\'\'\'\s*|#+[ \t]*)([^\n]*?)(?:"""|\'\'\'|\n|$)')
@@ -33,19 +32,14 @@ def check_of(cell: Cell, notebook: str, exercise: str | None) -> Check:
     )
 
 
-def score_test_cell(check: Check, ran: Ran, cells: list[Cell], index: int) -> tuple[Check, str]:
+def score_test_cell(check: Check, ran: Ran, cells: list[Cell]) -> tuple[Check, str]:
     """The scored check, and a reason for a person to look at it, if there is one."""
     if ran.stop:
         return check.settled(status_of(ran.stop), describe_stop(ran.stop)), ""
     if failure := ran.done.failure:
-        in_cell = [frame for frame in failure.frames if frame.cell == index]
-        public = not cells[index].has_hidden_tests or (
-            in_cell and all(is_public(frame, cells) for frame in in_cell)
-        )
-        if public:
-            return check.settled("failed", describe_failure(failure, cells)), ""
-        detail = describe_failure(failure, cells, for_staff=True)
-        return check.settled("failed", HIDDEN_FAILURE, detail), ""
+        told, in_full = (describe_failure(failure, cells, for_staff=it) for it in (False, True))
+        doubt = f"The test {check.id} {ran.doubt}." if ran.doubt else ""
+        return check.settled("failed", told, in_full), doubt
 
     # As in nbgrader, a cell that ends in a number from 0 up gives that many points.
     given = ran.done.number_shown

@@ -2,7 +2,6 @@
 
 import itertools
 
-from autograder.course import regions
 from autograder.course.notebook import Cell
 from autograder.judge.result import CheckStatus
 from autograder.sandbox.limits import Exhausted, OutOfTime, Stopped
@@ -29,7 +28,7 @@ def describe_failure(failure: Failure, cells: list[Cell], *, for_staff: bool = F
     frames = [
         frame
         for frame, _ in itertools.groupby(failure.frames[:20])
-        if _line(frame, cells) is not None and (for_staff or is_public(frame, cells))
+        if _line(frame, cells) is not None
     ]
     theirs = [frame for frame in frames if cells[frame.cell].role not in ("test", "locked")]
     # A bare "3 != 4" means little without the test's line. A whole sentence needs none.
@@ -39,20 +38,6 @@ def describe_failure(failure: Failure, cells: list[Cell], *, for_staff: bool = F
         place = frame.function if frame.function != "<module>" else cells[frame.cell].grade_id
         lines.append(f"  in {place or 'the cell'}, line {frame.line}: {_line(frame, cells)}")
     return "\n".join(lines)[:_MAX_LENGTH]
-
-
-def is_public(frame: Frame, cells: list[Cell]) -> bool:
-    """Whether nothing hidden of the frame's cell can have run before its line."""
-    if _line(frame, cells) is None:
-        return False
-    cell = cells[frame.cell]
-    if not cell.has_hidden_tests:
-        return True
-    lines = _numbered_lines(cell)
-    first = next(n for n, line in lines.items() if regions.contains(line, regions.HIDDEN_TESTS))
-    # Hidden lines inside a block may run before the visible lines above them, as in a loop.
-    code = (line for n, line in lines.items() if n > first and line.strip()[:1] not in ("", "#"))
-    return frame.line < first and not next(code, "")[:1].isspace()
 
 
 def _line(frame: Frame, cells: list[Cell]) -> str | None:

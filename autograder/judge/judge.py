@@ -2,29 +2,33 @@
 
 import contextlib
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from autograder.course.notebook import Cell
 from autograder.errors import GraderError, InputError, UnreadableError
 from autograder.intake.layout import HandIn
-from autograder.intake.submission import NothingHandedIn, Submission, made_up, read_submission
-from autograder.judge import follow_through
+from autograder.intake.rebuild import Rebuilt
+from autograder.intake.submission import NothingHandedIn, Submission, read_submission
+from autograder.judge import follow_through, showing
 from autograder.judge.marking import Marking
+from autograder.judge.placement import Placement
 from autograder.judge.plan import Plan
-from autograder.judge.result import Check, Graded, Result, Status, total
-from autograder.judge.run import Run
+from autograder.judge.result import Graded, Result, Status, total
+from autograder.judge.run import Run, Starters
+from autograder.judge.survey import Survey, survey
 from autograder.sandbox.confinement import host_can_confine
 from autograder.sandbox.process import start_process
 from autograder.sandbox.warm import WarmProcess
-from autograder.sandbox.watch import Allowance
+from autograder.sandbox.watch import Allowance, Watch
 
 
 def require_confinement() -> None:
     if not host_can_confine():
         raise InputError(
-            "This system cannot confine students' code; grade on Linux 5.13 or newer with "
-            "Landlock enabled, such as in a virtual machine."
+            "This system cannot confine students' code; grade in a Linux container, a virtual "
+            "machine or WSL 2, as `autograder doctor` explains, or give --unconfined if you "
+            "trust every submission with your files."
         )
 
 
@@ -49,6 +53,15 @@ class Judge:
         )
         self._warm = self._start_warm()
 
+    @functools.cached_property
+    def survey(self) -> Survey:
+        """A judge can be given another's, by assignment."""
+        files = self._plan.assignment.data_files
+        return survey(
+            self._plan,
+            lambda notebook, placement: self._pass(notebook, files, placement, show=False),
+        )
+
     def grade(self, hand_in: HandIn) -> Graded:
         try:
             return self._grade_fairly(read_submission(hand_in, self._plan.assignment))
@@ -70,10 +83,19 @@ class Judge:
         return self._sum_up(submission, markings, [])
 
     def start(
-        self, cells: list[Cell], files: Mapping[str, Path], allowance: Allowance | None = None
+        self,
+        cells: list[Cell],
+        files: Mapping[str, Path],
+        placement: Placement,
+        allowance: Allowance | None = None,
     ) -> Run:
-        allowance = allowance or Allowance(self._plan.assignment.settings.limits)
-        return Run(cells, functools.partial(start_process, self._warm, files, allowance))
+        assignment = self._plan.assignment
+        watch = Watch(allowance or Allowance(assignment.settings.limits))
+        start = Starters(
+            functools.partial(start_process, self._warm.students, files, watch),
+            functools.partial(start_process, self._warm.examiners, assignment.data_files, watch),
+        )
+        return Run(cells, placement.outside, start)
 
     def close(self) -> None:
         self._warm.close()
@@ -84,49 +106,65 @@ class Judge:
         doubts = []
         for marking in markings:
             for check in marking.checks:
-                if not check.lost_points or _key(check) not in self._failed_by_reference:
+                if not check.lost_points or not (fault := self.survey.fault_of(check)):
                     continue
                 cause = (
                     f"The instructor's solution fails {check.id} too; run `autograder validate`."
                 )
-                if check.id in marking.broken and self._failed_by_reference[_key(check)]:
+                if check.id in marking.broken and fault.broke_down:
                     return unscored(self._plan, submission.student, "grader_error", cause)
                 doubts.append(cause)
-        return self._sum_up(submission, markings, doubts)
-
-    @functools.cached_property
-    def _failed_by_reference(self) -> dict[tuple[str, str], bool]:
-        """For each check that the solution fails, whether the check itself broke down."""
-        markings = self._mark(made_up("reference", self._plan.assignment, {}), show=False)
-        return {
-            _key(check): check.id in marking.broken
-            for marking in markings
-            for check in marking.checks
-            if check.lost_points and not check.manual
-        }
+        graded = self._sum_up(submission, markings, doubts)
+        if any(check.lost_points for check in graded.result.checks):
+            self._warm.require_disk_space()
+        return graded
 
     def _mark(self, submission: Submission, *, show: bool) -> list[Marking]:
-        allowance = Allowance(self._plan.assignment.settings.limits)
+        limits, files = self._plan.assignment.settings.limits, submission.files
+        allowance, for_feedback = Allowance(limits), Allowance(limits)
         markings = []
         for notebook in submission.notebooks:
-            with contextlib.closing(self.start(notebook.cells, submission.files, allowance)) as run:
-                first = Marking(self._plan, notebook, run, show=show)
-                first.mark()
-            if retries := follow_through.exercises_to_retry(first):
-                mended = follow_through.mended_notebook(
-                    first, retries, self._plan.assignment.course
+            placement = self.survey.placements.get(notebook.name, Placement())
+            is_open = show and not showing.has_secrets(self._plan, notebook)
+            scored = self._pass(notebook, files, placement, allowance, show=is_open)
+            has_more_to_say = (
+                scored.muted
+                or any(shown.error for shown in scored.shown)
+                or any(check.lost_points and not check.manual for check in scored.checks)
+            )
+            if show and not is_open and has_more_to_say and notebook.file:
+                released = showing.as_released(notebook)
+                shown = self._pass(
+                    released, files, Placement(), for_feedback, show=True, after=scored
                 )
-                with contextlib.closing(
-                    self.start(mended.cells, submission.files, allowance)
-                ) as run:
-                    second = Marking(self._plan, mended, run, show=False)
-                    second.mark(only=retries)
-                follow_through.merge(first, second, retries)
-            first.sum_up()
-            markings.append(first)
+                showing.adopt(scored, shown)
+            if retries := follow_through.exercises_to_retry(scored):
+                mended = follow_through.mended_notebook(
+                    scored, retries, self._plan.assignment.course
+                )
+                second = self._pass(mended, files, placement, allowance, show=False, only=retries)
+                follow_through.merge(scored, second, retries)
+            scored.sum_up()
+            markings.append(scored)
         if allowance.seconds <= 0:
             markings[-1].doubts.append("The submission ran out of time before all checks had run.")
         return markings
+
+    def _pass(
+        self,
+        notebook: Rebuilt,
+        files: Mapping[str, Path],
+        placement: Placement,
+        allowance: Allowance | None = None,
+        *,
+        show: bool,
+        after: Marking | None = None,
+        only: Container[str] | None = None,
+    ) -> Marking:
+        with contextlib.closing(self.start(notebook.cells, files, placement, allowance)) as run:
+            marking = Marking(self._plan, notebook, run, show=show, after=after)
+            marking.mark(only)
+        return marking
 
     def _sum_up(self, submission: Submission, markings: list[Marking], doubts: list[str]) -> Graded:
         checks = [check for marking in markings for check in marking.checks]
@@ -143,7 +181,3 @@ class Judge:
             checks=checks,
         )
         return Graded(result, [shown for marking in markings for shown in marking.shown])
-
-
-def _key(check: Check) -> tuple[str, str]:
-    return check.notebook, check.id

@@ -8,13 +8,24 @@ from autograder.judge.failures import describe_failure, describe_stop
 from autograder.judge.picture import Picture
 from autograder.judge.plan import Plan
 from autograder.judge.result import Check, Diagnosis, Shown
-from autograder.judge.run import Run
+from autograder.judge.run import Ran, Run
+from autograder.sandbox.limits import Stopped
+from autograder.sandbox.link.briefing import Habits
+from autograder.sandbox.messages import CellDone
+
+# Long enough for the definitions above a loop that has already proved endless.
+_SECOND_TIME = 1
 
 
 class Marking:
-    """With `show`, it also gathers the feedback: outputs, and the names of mistakes."""
+    """With `show`, it also gathers the feedback: outputs, and the names of mistakes.
 
-    def __init__(self, plan: Plan, notebook: Rebuilt, run: Run, *, show: bool) -> None:
+    With `after`, it only goes over a notebook again for feedback on what was found there.
+    """
+
+    def __init__(
+        self, plan: Plan, notebook: Rebuilt, run: Run, *, show: bool, after: "Marking | None" = None
+    ) -> None:
         self.notebook = notebook
         self.checks: list[Check] = []
         self.shown: list[Shown] = []
@@ -22,13 +33,18 @@ class Marking:
         # Checks that raised something other than a verdict.
         self.broken: set[str] = set()
         # Cells that were cut short, by their place.
-        self.stopped: set[int] = set()
+        self.stopped: dict[int, Stopped] = {}
+        # Whether a cell would have shown something.
+        self.muted = False
+        # By test cell.
+        self.habits: dict[str, Habits] = {}
         # By exercise.
         self.pictures: dict[str, Picture] = {}
         self.mistakes: dict[str, Diagnosis] = {}
         self._plan = plan
         self._run = run
         self._show = show
+        self._after = after
         self._exercise: str | None = None
         self._tested: str | None = None
 
@@ -43,14 +59,13 @@ class Marking:
                     self._run_pytest_check(check)
                 if self._show or only:
                     self._diagnose(self._tested)
-        self._account_for_empty_answers()
 
     def losses(self, exercise: str) -> list[Check]:
         return [c for c in self.checks if c.exercise == exercise and c.lost_points and not c.manual]
 
     def _diagnose(self, exercise: str) -> None:
         catalogues = self._plan.catalogues.get((self.notebook.name, exercise))
-        if catalogues and self.notebook.file and self.losses(exercise):
+        if catalogues and self.notebook.file and (self._after or self).losses(exercise):
             from autograder.judge.diagnosis import diagnose
 
             if found := next(filter(None, (diagnose(c, self._run) for c in catalogues)), None):
@@ -58,6 +73,7 @@ class Marking:
 
     def sum_up(self) -> None:
         """Put what was found on the checks and cells that it concerns."""
+        self._account_for_empty_answers()
         order = list(dict.fromkeys(check.exercise for check in self.checks))
         self.checks.sort(key=lambda check: order.index(check.exercise))
         for exercise, found in self.mistakes.items():
@@ -80,16 +96,18 @@ class Marking:
 
         if cell.is_code and self.notebook.file:
             # What comes before the first answer is the same for everyone, so it is not drawn.
-            show = self._show and (is_theirs or self._exercise is not None)
-            ran = self._run.run_cell(index, show=show)
-            if ran.stop:
-                self.stopped.add(index)
-            shown.outputs = ran.done.outputs if show and not cell.has_hidden_tests else []
+            is_of_interest = is_theirs or self._exercise is not None
+            ran = self._run_cell(index, show=self._show and is_of_interest)
+            self.muted |= is_of_interest and ran.done.muted
+            shown.outputs = ran.done.outputs if self._show else []
             if cell.role == "test":
                 check = in_notebook.check_of(cell, name, self._tested)
-                check, doubt = in_notebook.score_test_cell(check, ran, cells, index)
+                check, doubt = in_notebook.score_test_cell(check, ran, cells)
+                check.forgeable = not self._run.is_outside(cell)
                 self.checks.append(check)
                 self.doubts += filter(None, [doubt])
+                if ran.habits:
+                    self.habits[cell.grade_id] = ran.habits
             elif ran.stop:
                 shown.error = describe_stop(ran.stop)
             elif ran.done.failure:
@@ -101,6 +119,15 @@ class Marking:
             self._mark_by_hand(index)
         if is_theirs or shown.outputs or shown.error:
             self.shown.append(shown)
+
+    def _run_cell(self, index: int, *, show: bool) -> Ran:
+        known_stop = self._after.stopped.get(index) if self._after else None
+        if known_stop and self.notebook.cells[index].role == "test":
+            return Ran(CellDone([], None, None), known_stop)
+        ran = self._run.run_cell(index, show=show, seconds=_SECOND_TIME if known_stop else None)
+        if ran.stop:
+            ran.stop = self.stopped[index] = known_stop or ran.stop
+        return ran
 
     def _mark_by_hand(self, index: int) -> None:
         cell = self.notebook.cells[index]
@@ -118,7 +145,13 @@ class Marking:
         if not self.notebook.file:
             self.checks.append(_not_handed_in(check))
             return
-        check, broke_down, picture = self._plan.suite.run(check, self._run)
+        if self._after and not any(
+            it.id == check.id and it.status == "failed" and it.message for it in self._after.checks
+        ):
+            return
+        check, broke_down, picture = self._plan.suite.run(
+            check, self._run, public_only=bool(self._after)
+        )
         self.checks.append(check)
         if broke_down:
             self.broken.add(check.id)

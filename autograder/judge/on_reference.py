@@ -15,6 +15,7 @@ from autograder.errors import InputError
 from autograder.intake.submission import made_up
 from autograder.judge.judge import Judge
 from autograder.judge.marks import check_of
+from autograder.judge.placement import Placement
 from autograder.judge.plan import Plan, place_of_checks
 from autograder.judge.result import Check
 from autograder.judge.trial import Trial
@@ -32,7 +33,7 @@ def trial_of_reference(item: pytest.Item) -> Iterator[Trial]:
     assignment = assignment_of(item)
     check = check_of(item, assignment)
     cells = next(book.cells for book in assignment.notebooks if book.name == check.notebook)
-    with contextlib.closing(_judge(item).start(cells, assignment.data_files)) as run:
+    with contextlib.closing(_judge(item).start(cells, assignment.data_files, Placement())) as run:
         for index, cell in enumerate(cells[: place_of_checks(cells, check.exercise)]):
             if cell.is_code:
                 run.run_cell(index, show=False)

@@ -5,7 +5,7 @@ import time
 
 import msgspec
 
-from autograder.course.notebook import Cell, Notebook
+from autograder.course.notebook import Notebook
 from autograder.judge import cells as in_notebook
 from autograder.judge.plan import Plan, place_of_checks
 from autograder.judge.result import Check
@@ -14,7 +14,6 @@ from autograder.judge.run import Run
 # A wrong answer may take this many times as long as the solution takes over all its checks.
 _SLOWDOWN = 10
 _LEAST_SECONDS = 0.3
-_RESEED = "__import__('autograder.sandbox.guest.randomness', fromlist=['']).reseed({})"
 
 
 class Rehearsal:
@@ -46,18 +45,16 @@ class Rehearsal:
     def first_failure(self, source: str, seed: int | None = None) -> Check | None:
         cells = list(self._notebook.cells)
         cells[self._start] = msgspec.structs.replace(self.answer, source=source)
-        order = list(range(self._start, self._end))
-        # A notebook that sets its own seed may rely on what follows from it.
-        if seed is not None and not any(c.is_code and "seed" in c.source for c in cells):
-            cells.append(Cell("locked", "code", _RESEED.format(seed)))
-            order.insert(0, len(cells) - 1)
         limit = self._seconds if seed is None else None
-        with contextlib.closing(self._run.branch(cells, limit)) as run:
-            for index in filter(lambda index: cells[index].is_code, order):
+        # A notebook that sets its own seed may rely on what follows from it.
+        is_seeded = any(cell.is_code and "seed" in cell.source for cell in cells)
+        branch = self._run.branch(cells, limit, None if is_seeded else seed)
+        with contextlib.closing(branch) as run:
+            for index in filter(lambda index: cells[index].is_code, range(self._start, self._end)):
                 ran = run.run_cell(index, show=False)
                 if cells[index].role == "test":
                     check = in_notebook.check_of(cells[index], self._notebook.name, None)
-                    check, _ = in_notebook.score_test_cell(check, ran, cells, index)
+                    check, _ = in_notebook.score_test_cell(check, ran, cells)
                     if check.points and check.lost_points:
                         return check
             for check in self._checks:

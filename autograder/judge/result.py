@@ -27,11 +27,13 @@ class Check(msgspec.Struct, kw_only=True):
     points: float
     # Whether a person marks it.
     manual: bool = False
+    # Whether it ran in the student's process, where code could have made it pass.
+    forgeable: bool = False
     score: float | None = 0.0
     status: CheckStatus = "not_run"
     # For the student. It never holds anything of a hidden check.
     message: str = ""
-    # For staff: what `message` leaves out.
+    # For staff: the failure in full.
     detail: str = ""
     # The known mistake that the exercise's function behaves like, what that is, and a hint.
     mistake: str | None = None

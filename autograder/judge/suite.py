@@ -22,7 +22,6 @@ from autograder.judge.result import Check
 from autograder.judge.run import Run
 from autograder.judge.trial import StudentError, Trial
 
-HIDDEN_FAILURE = "This did not hold on a hidden case."
 _MAX_MESSAGE = 2000
 _UNUSED_PLUGINS = (
     "cacheprovider stepwise faulthandler logging warnings unraisableexception threadexception"
@@ -54,8 +53,11 @@ class Suite:
             if count > 1 or name in cell_ids:
                 raise InputError(f"Two checks of {assignment.name} are called {name}; rename one.")
 
-    def run(self, check: Check, run: Run, seed: int | None = None) -> Verdict:
-        item, trial = self._items[check.id], Trial(run)
+    def run(
+        self, check: Check, run: Run, seed: int | None = None, *, public_only: bool = False
+    ) -> Verdict:
+        """Only a failure in `public` has a message. With `public_only`, that is safe to show."""
+        item, trial = self._items[check.id], Trial(run, public_only=public_only)
         item.config.stash[plugin.TRIAL] = trial
         item.config.stash[plugin.SEED] = self._seed if seed is None else seed
         self._errors = []
@@ -76,8 +78,12 @@ class Suite:
         told = (str(error) if is_verdict else f"{type(error).__name__}: {error}")[:_MAX_MESSAGE]
         told = told.encode(errors="replace").decode()
         if error is trial.public_error:
-            return Verdict(check.settled("failed", told), not is_verdict, picture_of(error))
-        return Verdict(check.settled("failed", HIDDEN_FAILURE, told), not is_verdict)
+            return Verdict(
+                check.settled("failed", told, told),
+                not is_verdict,
+                picture_of(error) if public_only else None,
+            )
+        return Verdict(check.settled("failed", "", told), not is_verdict)
 
     def _start(self, assignment: Assignment) -> pytest.Session:
         make_importable(assignment.course)

@@ -26,7 +26,7 @@ from autograder.sandbox.messages import (
     Reply,
     Returned,
 )
-from autograder.sandbox.process import StudentProcess
+from autograder.sandbox.process import GuestProcess
 from autograder.sandbox.values import Packed, unpack
 from autograder.sandbox.wire import Closed, Wire
 
@@ -43,23 +43,28 @@ class StudentError(Exception):
         return self.description
 
 
+class HiddenCase(BaseException):
+    """Ends a check that may only go as far as its public cases."""
+
+
 class Trial:
-    def __init__(self, run: Run, seconds: float | None = None) -> None:
+    def __init__(
+        self, run: Run, seconds: float | None = None, *, public_only: bool = False
+    ) -> None:
+        self._may_call = not public_only
         # Set for good once the code is cut short, whatever the check does with the exception.
         self.stop: Stopped | None = None
         # The exception, if any, that came from public inputs alone.
         self.public_error: BaseException | None = None
         self._run = run
         self._seconds = seconds
-        self._branch: StudentProcess | None = None
+        self._branch: GuestProcess | None = None
 
     def get(self, name: str) -> Any:
-        fresh = self._branch is None
         try:
             is_callable, value, _ = self._ask(Get(name), [])
         except StudentError as error:
-            if fresh:
-                self.public_error = error
+            self.public_error = error
             raise
         return functools.partial(self._call, name) if is_callable else value
 
@@ -68,12 +73,14 @@ class Trial:
 
     @contextlib.contextmanager
     def public(self) -> Iterator[None]:
-        self.close()  # a branch that has seen hidden inputs could repeat them
+        before, self._may_call = self._may_call, True
         try:
             yield
         except BaseException as error:
             self.public_error = error
             raise
+        finally:
+            self._may_call = before
 
     def close(self) -> None:
         if self._branch:
@@ -81,6 +88,8 @@ class Trial:
             self._branch = None
 
     def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        if not self._may_call:
+            raise HiddenCase
         callbacks: list[arguments.Function] = []
         request = Call(name, arguments.dump((args, kwargs), callbacks))
         _, value, changed = self._ask(request, callbacks)

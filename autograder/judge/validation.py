@@ -25,7 +25,7 @@ class Finding(msgspec.Struct):
     # These fail the run.
     problems: list[str] = msgspec.field(default_factory=list)
     # These are for the instructor to judge.
-    survivors: list[str] = msgspec.field(default_factory=list)
+    remarks: list[str] = msgspec.field(default_factory=list)
 
 
 def validate(course: Path, folder: Path, seeds: int) -> list[Finding]:
@@ -33,7 +33,7 @@ def validate(course: Path, folder: Path, seeds: int) -> list[Finding]:
     try:
         plan = Plan.collect(load_assignment(course, folder))
         with contextlib.closing(Judge(plan, trusted=True)) as judge:
-            findings += [_solution(plan, judge), _blank(plan, judge)]
+            findings += [_solution(plan, judge), _blank(plan, judge), _placement(judge)]
             if not findings[0].problems:
                 findings += _Exercises(plan, judge, seeds).findings()
         findings.append(_release(plan))
@@ -57,6 +57,18 @@ def _blank(plan: Plan, judge: Judge) -> Finding:
     blank = made_up("", plan.assignment, blank_answers(plan.assignment))
     earned = [check for check in judge.attempt(blank).result.checks if check.score]
     return Finding("the blank earns 0", [f"{c.id} gives it {c.score:g}" for c in earned])
+
+
+def _placement(judge: Judge) -> Finding:
+    placements = judge.survey.placements
+    inside = [
+        f"{name} in {notebook} stays inside, and so can be forged: {reason}."
+        for notebook, placement in placements.items()
+        for name, reason in placement.inside.items()
+    ]
+    outside = sum(len(placement.outside) for placement in placements.values())
+    claim = f"{outside} of {outside + len(inside)} test cells run outside the student's process"
+    return Finding(claim, [], inside)
 
 
 def _release(plan: Plan) -> Finding:
@@ -99,7 +111,12 @@ class _Exercises:
             files = reference_files(assignment.course) | files
         limits = msgspec.structs.replace(assignment.settings.limits, total_seconds=1e6)
         for notebook in assignment.notebooks:
-            run = self._judge.start(notebook.cells, files, Allowance(limits))
+            run = self._judge.start(
+                notebook.cells,
+                files,
+                self._judge.survey.placements[notebook.name],
+                Allowance(limits),
+            )
             with contextlib.closing(run):
                 for index, cell in enumerate(notebook.cells):
                     if cell.is_code_answer:
@@ -134,4 +151,6 @@ class _Exercises:
             self._mutants += 1
             if not rehearsal.first_failure(mutant):
                 changes = difference(answer.source, mutant)
-                self._survivors.append(f"{answer.grade_id} in {notebook}\n{changes}")
+                self._survivors.append(
+                    f"Keeps all points: {answer.grade_id} in {notebook}\n{changes}"
+                )

@@ -20,8 +20,8 @@ def write_junit(path: Path, findings: dict[str, list[Finding]]) -> None:
             if finding.problems:
                 failure = SubElement(case, "failure", message=_text(finding.problems[0]))
                 failure.text = _text("\n".join(finding.problems))
-            if finding.survivors:
-                SubElement(case, "system-out").text = _text("\n\n".join(finding.survivors))
+            if finding.remarks:
+                SubElement(case, "system-out").text = _text("\n\n".join(finding.remarks))
     indent(root)
     path.parent.mkdir(parents=True, exist_ok=True)
     ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)

@@ -102,10 +102,8 @@ def print_finding(assignment: str, finding: "Finding") -> None:
     console = Console()
     verdict = Text("FAILED", "red") if finding.problems else Text("ok    ", "green")
     console.print(verdict, _text(f"{assignment}: {finding.claim}"))
-    for problem in finding.problems:
-        console.print(_indented(problem, 7), soft_wrap=True)
-    for survivor in finding.survivors:
-        console.print(_indented(f"Keeps all points: {survivor}", 7), soft_wrap=True)
+    for text in finding.problems + finding.remarks:
+        console.print(_indented(text, 7), soft_wrap=True)
 
 
 def _wrapped(value: str, spaces: int, width: int, style: str = "") -> Text:

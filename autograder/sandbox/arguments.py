@@ -73,8 +73,11 @@ def _map_leaves(function: Function, value: Any) -> Any:
 
 def _is_constant_closure(value: object) -> bool:
     # A module's own function may be a solution, and a method would bring its object along.
-    if not isinstance(value, FunctionType) or "<locals>" not in value.__qualname__:
-        return False
+    is_nested = isinstance(value, FunctionType) and "<locals>" in value.__qualname__
+    return is_nested and reads_only_constants(value)
+
+
+def reads_only_constants(value: Any) -> bool:
     if value.__dict__ or not _is_self_contained(value.__code__):
         return False
     captured = inspect.getclosurevars(value)

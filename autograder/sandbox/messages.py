@@ -2,6 +2,7 @@
 
 import msgspec
 
+from autograder.sandbox.link.briefing import Brief, Habits
 from autograder.sandbox.values import Packed
 
 
@@ -38,7 +39,22 @@ class RunCell(Message):
     number: int
     source: str
     output_room: int
-    secret: bool
+
+
+class Examine(Message):
+    """To the examiner: run a test cell against the process on the socket that follows."""
+
+    cell: RunCell
+    brief: Brief
+
+
+class Serve(Message):
+    """To the student's process: answer a test cell on the socket that follows."""
+
+    output_room: int
+    # The cell's imports and definitions that the student's own code may use.
+    before: list[str]
+    after: list[str]
 
 
 class Branch(Message):
@@ -74,6 +90,15 @@ class CellDone(Message):
     outputs: list[Output]
     failure: Failure | None
     number_shown: float | None
+    # Whether it would have shown something, had there been room.
+    muted: bool = False
+
+
+class Examined(Message):
+    done: CellDone
+    # Completes "The test ...", if a person should look.
+    doubt: str
+    habits: Habits | None
 
 
 class BranchEnded(Message):
@@ -98,5 +123,5 @@ class CallBack(Message):
     arguments: Packed
 
 
-Request = RunCell | Branch | Get | Call | GetFigures | CallBackResult
-Reply = Ready | CellDone | BranchEnded | IsCallable | Returned | Raised | CallBack
+Request = RunCell | Examine | Serve | Branch | Get | Call | GetFigures | CallBackResult
+Reply = Ready | CellDone | Examined | BranchEnded | IsCallable | Returned | Raised | CallBack

@@ -14,51 +14,60 @@ from autograder.sandbox.messages import (
     Branch,
     BranchEnded,
     CellDone,
+    Examine,
+    Examined,
     Failure,
+    Message,
     Ready,
     Reply,
     RunCell,
+    Serve,
 )
-from autograder.sandbox.warm import WarmProcess
-from autograder.sandbox.watch import INTERVAL, Allowance, Watch
+from autograder.sandbox.warm import Forks
+from autograder.sandbox.watch import INTERVAL, Watch
 from autograder.sandbox.wire import REPLIES, Closed, Wire
 
 _ROOM_FOR_NOTICES = 200
 
 
-def start_process(
-    warm: WarmProcess, files: Mapping[str, Path], allowance: Allowance
-) -> StudentProcess:
-    allowance.require_time()
-    group, connection = warm.take_fork()
+def start_process(forks: Forks, files: Mapping[str, Path], watch: Watch) -> GuestProcess:
+    watch.allowance.require_time()
+    group, connection = forks.take()
     try:
         # No student code has run yet, so a fork that fails to confine itself is our fault.
         if not isinstance(Wire(connection, REPLIES).receive(), Ready):
             raise Closed
-        scratch.fill(warm.scratch, files)
+        scratch.fill(forks.scratch, files)
     except BaseException as error:
         with connection:
-            warm.end_fork()
+            forks.end()
         if isinstance(error, Closed):
-            raise warm.fault() from None
+            raise forks.fault() from None
         raise
-    watch = Watch(group, warm.scratch, allowance)
-    return StudentProcess(connection, watch, allowance.limits.cell_seconds, warm.end_fork)
+    watch.add(group, forks.scratch)
+
+    def end() -> int:
+        watch.remove(group)
+        return forks.end()
+
+    return GuestProcess(connection, group, watch, watch.allowance.limits.cell_seconds, end)
 
 
-class StudentProcess:
+class GuestProcess:
     """Once a method has raised Stopped and `alive` is false, the process is gone for good."""
 
     def __init__(
         self,
         connection: socket.socket,
+        group: int,
         watch: Watch,
         seconds: float,
         end: Callable[[], int],
-        parent: StudentProcess | None = None,
+        parent: GuestProcess | None = None,
     ) -> None:
         connection.settimeout(INTERVAL)
-        self._wire = Wire(connection, REPLIES, watch.tick)
+        self._wire = Wire(connection, REPLIES, lambda: watch.tick(group))
+        self._group = group
         self._watch = watch
         self._seconds = seconds
         self._end = end
@@ -70,43 +79,47 @@ class StudentProcess:
         return not self._closed and (self._parent is None or self._parent.alive)
 
     def run_cell(
-        self, number: int, source: str, *, show: bool, secret: bool
-    ) -> tuple[CellDone, Stopped | None]:
-        """What the cell did, and why it was interrupted, if it was and the process lives on."""
-        allowance = self._watch.allowance
-        room = allowance.output_bytes if show else -1
-        with self.step() as wire:
-            wire.send(RunCell(number, source, room, secret))
-            done = wire.receive()
-            if not isinstance(done, CellDone):
-                raise Closed
-            self.reject_memory_error(done.failure)
-        used = sum(len(output.data) for output in done.outputs)
-        if used > max(room, 0) + _ROOM_FOR_NOTICES:
-            done.outputs = []
-        allowance.output_bytes = max(allowance.output_bytes - used, 0)
-        return done, self.interruption()
+        self, number: int, source: str, *, show: bool, seconds: float | None = None
+    ) -> CellDone:
+        with self.step(seconds) as wire:
+            wire.send(RunCell(number, source, self._room(show)))
+            return self._admit(wire.receive(), show)
 
-    def branch(self, seconds: float | None = None) -> StudentProcess:
-        """A throw-away fork. What it is shown never reaches this process or a later cell."""
+    def run_test(
+        self, examiner: GuestProcess, test: Examine, serve: Serve, *, show: bool
+    ) -> Examined:
+        """The verdict is the examiner's. This process only answers it."""
+        test.cell.output_room = serve.output_room = self._room(show)
+        ours, theirs = socket.socketpair()
+        with ours, theirs, self.step() as wire:
+            _send_with_socket(wire, serve, ours)
+            with examiner.step() as examiners_wire:
+                _send_with_socket(examiners_wire, test, theirs)
+                examined = examiners_wire.receive()
+                if not isinstance(examined, Examined):
+                    raise Closed
+                self._admit(examined.done, show)
+            drawn = self._admit(wire.receive(), show)
+        examined.done.outputs += drawn.outputs
+        examined.done.muted |= drawn.muted
+        return examined
+
+    def branch(self, seconds: float | None = None) -> GuestProcess:
+        """A throw-away fork, which leaves this process as it is."""
         ours, theirs = socket.socketpair()
         with theirs, contextlib.ExitStack() as on_failure:
             on_failure.callback(ours.close)
             with self.step() as wire:
-                wire.send(Branch())
-                try:
-                    socket.send_fds(wire.connection, [b"\0"], [theirs.fileno()])
-                except OSError as error:
-                    raise Closed from error
+                _send_with_socket(wire, Branch(), theirs)
             on_failure.pop_all()
         limit = min(seconds or self._seconds, self._seconds)
-        return StudentProcess(ours, self._watch, limit, self._await_branch, self)
+        return GuestProcess(ours, self._group, self._watch, limit, self._await_branch, self)
 
     @contextlib.contextmanager
-    def step(self) -> Iterator[Wire[Reply]]:
+    def step(self, seconds: float | None = None) -> Iterator[Wire[Reply]]:
         """One exchange, under the time limit. A branch's crash spares the process above it."""
         try:
-            self._watch.begin_step(self._seconds)
+            self._watch.begin_step(min(seconds or self._seconds, self._seconds))
             yield self._wire
         except Closed:
             interruption = self.interruption()
@@ -129,6 +142,20 @@ class StudentProcess:
         self._wire.connection.close()
         return self._end() if was_alive else 0
 
+    def _room(self, show: bool) -> int:
+        return self._watch.allowance.output_bytes if show else -1
+
+    def _admit(self, done: Reply, show: bool) -> CellDone:
+        if not isinstance(done, CellDone):
+            raise Closed
+        self.reject_memory_error(done.failure)
+        allowance = self._watch.allowance
+        used = sum(len(output.data) for output in done.outputs)
+        if used > max(self._room(show), 0) + _ROOM_FOR_NOTICES:
+            done.outputs = []
+        allowance.output_bytes = max(allowance.output_bytes - used, 0)
+        return done
+
     def _close_all(self) -> None:
         if self._parent:
             self._parent._close_all()
@@ -141,6 +168,15 @@ class StudentProcess:
                 raise Closed
             return ended.exit_code
         return 0
+
+
+def _send_with_socket(wire: Wire[Reply], message: Message, end: socket.socket) -> None:
+    with end:
+        wire.send(message)
+        try:
+            socket.send_fds(wire.connection, [b"\0"], [end.fileno()])
+        except OSError as error:
+            raise Closed from error
 
 
 def _crash(exit_code: int) -> Stopped:

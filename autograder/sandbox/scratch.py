@@ -1,13 +1,17 @@
 """The one folder in which student code may write."""
 
+import contextlib
+import glob
 import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 _BLOCK = 4096
+# The time stamp of every file that is put there, by which one that is written to can be told.
+PROVIDED_AT = 10**9
 
 
 def fill(scratch: Path, files: Mapping[str, Path]) -> None:
@@ -15,6 +19,7 @@ def fill(scratch: Path, files: Mapping[str, Path]) -> None:
         target = scratch / name
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
+        os.utime(target, (PROVIDED_AT, PROVIDED_AT))
 
 
 def empty(scratch: Path) -> None:
@@ -49,3 +54,15 @@ def size(scratch: Path) -> float:
         except OSError:
             return float("inf")
     return total
+
+
+def size_of_deleted(pids: Iterable[int]) -> int:
+    """Bytes in files that these processes hold open, and that no folder shows any more."""
+    sizes = {}
+    for pid in pids:
+        for link in glob.glob(f"/proc/{pid}/fd/*"):
+            with contextlib.suppress(OSError):
+                found = os.stat(link)
+                if stat.S_ISREG(found.st_mode) and not found.st_nlink:
+                    sizes[found.st_ino] = found.st_size
+    return sum(sizes.values())

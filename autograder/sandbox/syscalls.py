@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import mmap
 import os
 import socket
 import termios
@@ -15,7 +16,7 @@ _ALLOWED = """
     ftruncate flock fadvise64 creat stat fstat lstat newfstatat statx statfs fstatfs access
     faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir umask mkdir
     mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
-    mmap munmap mremap mprotect madvise msync brk membarrier get_mempolicy
+    munmap mremap mprotect madvise msync brk membarrier get_mempolicy
     fork vfork execve execveat exit exit_group wait4 waitid arch_prctl set_tid_address
     set_robust_list rseq futex restart_syscall sched_yield sched_getaffinity sched_getparam
     sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu getpriority
@@ -53,6 +54,10 @@ def build_filter(*, signals_are_scoped: bool) -> Filter:
             rules.errno(name, code)
 
     rules.allow("clone", args=[_bits(0, _NAMESPACE_FLAGS, 0)])
+    # Shared memory with no file behind it can be held without showing in any process's size.
+    nameless = mmap.MAP_SHARED | mmap.MAP_ANONYMOUS
+    rules.errno("mmap", errno.EPERM, args=[_bits(3, nameless, nameless)])
+    rules.allow("mmap")
     rules.allow("prlimit64", args={0: 0})
     # asyncio needs a pair. A datagram pair could also send to any named socket.
     rules.allow("socketpair", args=[_int(0, socket.AF_UNIX), _bits(1, _SOCKET_TYPE_BITS, 1)])

@@ -1,19 +1,20 @@
 """The judge's handle on a warm process, which hands out one confined fork after another."""
 
 import os
+import shutil
 import site
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
 from autograder.errors import GraderError
-from autograder.sandbox.limits import Limits
+from autograder.sandbox.limits import MEGABYTE, Limits
 
 NUMBER_BYTES = 4
 
@@ -22,14 +23,50 @@ _THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
+class Outlet(msgspec.Struct):
+    scratch: str
+    control: int
+
+
 class Setup(msgspec.Struct):
     """All that a warm process is told."""
 
-    scratch: str
+    outlets: list[Outlet]
     imports: list[str]
     secrets: list[str]
     limits: Limits
     confined: bool
+
+
+class Forks:
+    """Hands out one fork at a time, in a scratch folder that no other kind of fork can reach."""
+
+    def __init__(self, scratch: Path, fault: Callable[[], GraderError]) -> None:
+        self.scratch, self.fault = scratch, fault
+        scratch.mkdir()
+        self.control, self.other_end = socket.socketpair()
+
+    def take(self) -> tuple[int, socket.socket]:
+        """The process group of a fresh fork, and the socket on which it serves."""
+        try:
+            group, descriptors, _, _ = socket.recv_fds(self.control, NUMBER_BYTES, 1)
+        except ConnectionError as error:
+            raise self.fault() from error
+        if not descriptors:
+            raise self.fault()
+        os.set_inheritable(descriptors[0], False)
+        return int.from_bytes(group), socket.socket(fileno=descriptors[0])
+
+    def end(self) -> int:
+        """Kill the fork and all that it started, and return its exit code."""
+        try:
+            self.control.sendall(b"\0")
+            code = self.control.recv(NUMBER_BYTES)
+        except ConnectionError as error:
+            raise self.fault() from error
+        if not code:
+            raise self.fault()
+        return int.from_bytes(code, signed=True)
 
 
 class WarmProcess:
@@ -39,56 +76,41 @@ class WarmProcess:
         self, imports: Iterable[str], secrets: Iterable[Path], limits: Limits, *, confined: bool
     ) -> None:
         base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
-        self.scratch = base / "work"
-        self.scratch.mkdir()
+        self.students = Forks(base / "work", self._fault)
+        self.examiners = Forks(base / "tests", self._fault)
+        both = (self.students, self.examiners)
+        outlets = [Outlet(str(forks.scratch), forks.other_end.fileno()) for forks in both]
         hidden = [str(path.resolve()) for path in secrets]
-        setup = Setup(str(self.scratch), list(imports), hidden, limits, confined)
+        setup = Setup(outlets, list(imports), hidden, limits, confined)
         (base / "setup").write_bytes(msgspec.msgpack.encode(setup))
         self._log = (base / "log").open("w+", errors="replace")
-        self._control, theirs = socket.socketpair()
         server = [sys.executable, "-P", "-m", "autograder.sandbox.guest.forkserver"]
-        with theirs:
+        with self.students.other_end, self.examiners.other_end:
             self._process = subprocess.Popen(
                 [*server, str(base / "setup")],
-                stdin=theirs.fileno(),
                 stdout=self._log,
                 stderr=self._log,
-                cwd=self.scratch,
-                env=_environment(base, self.scratch),
+                pass_fds=[outlet.control for outlet in outlets],
+                cwd=self.students.scratch,
+                env=_environment(base, self.students.scratch),
                 start_new_session=True,
             )
 
-    def take_fork(self) -> tuple[int, socket.socket]:
-        """The process group of a fresh fork, and the socket on which it serves."""
-        try:
-            group, descriptors, _, _ = socket.recv_fds(self._control, NUMBER_BYTES, 1)
-        except ConnectionError as error:
-            raise self.fault() from error
-        if not descriptors:
-            raise self.fault()
-        os.set_inheritable(descriptors[0], False)
-        return int.from_bytes(group), socket.socket(fileno=descriptors[0])
+    def require_disk_space(self) -> None:
+        """On a full disk, right code fails too."""
+        if shutil.disk_usage(self.students.scratch).free < MEGABYTE:
+            raise GraderError(f"The disk of {tempfile.gettempdir()} is full; free some space.")
 
-    def end_fork(self) -> int:
-        """Kill the fork and all that it started, and return its exit code."""
-        try:
-            self._control.sendall(b"\0")
-            code = self._control.recv(NUMBER_BYTES)
-        except ConnectionError as error:
-            raise self.fault() from error
-        if not code:
-            raise self.fault()
-        return int.from_bytes(code, signed=True)
+    def close(self) -> None:
+        self.students.control.close()
+        self.examiners.control.close()
+        self._process.wait()
+        self._log.close()
 
-    def fault(self) -> GraderError:
+    def _fault(self) -> GraderError:
         self._log.seek(0)
         cause = (self._log.read().strip() or "it was ended from outside").splitlines()[-1]
         return GraderError(f"The sandbox failed: {cause}")
-
-    def close(self) -> None:
-        self._control.close()
-        self._process.wait()
-        self._log.close()
 
 
 def _environment(base: Path, home: Path) -> dict[str, str]:

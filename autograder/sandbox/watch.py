@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -39,19 +38,25 @@ class Allowance:
 
 
 class Watch:
-    """Looks at a process group once in each interval, so quick work pays nothing for it."""
+    """Looks at a submission's process groups once in each interval, so quick work pays nothing."""
 
-    def __init__(self, group: int, folder: Path, allowance: Allowance) -> None:
+    def __init__(self, allowance: Allowance) -> None:
         self.interrupted = False
-        self._group = group
-        self._folder = folder
         self.allowance = allowance
         self._limits = allowance.limits
-        self._disk_limit = scratch.size(folder) + self._limits.disk_mb * MEGABYTE
-        self._cpu_seconds = 0.0
+        # For each group: its folder, what that held at first, and its CPU time so far.
+        self._folders: dict[int, tuple[Path, float]] = {}
+        self._cpu_seconds: dict[int, float] = {}
         self._step_seconds = 0.0
         self._step_limit = self._limits.cell_seconds
         self._last_look = time.monotonic()
+
+    def add(self, group: int, folder: Path) -> None:
+        self._folders[group], self._cpu_seconds[group] = (folder, scratch.size(folder)), 0
+        self._last_look = time.monotonic()
+
+    def remove(self, group: int) -> None:
+        del self._folders[group], self._cpu_seconds[group]
 
     def begin_step(self, limit: float) -> None:
         self.allowance.require_time()
@@ -59,51 +64,78 @@ class Watch:
         self._step_seconds = 0
         self.interrupted = False
 
-    def tick(self) -> None:
-        """Interrupt a step that is out of time; raise Stopped if the group must be killed."""
+    def tick(self, awaited: int) -> None:
+        """Interrupt a step that is out of time; raise Stopped if the groups must be killed."""
         elapsed = time.monotonic() - self._last_look
         if elapsed < INTERVAL:
             return
         self._last_look += elapsed
-        self._look(min(elapsed, 2 * INTERVAL))
+        members = self._members()
+        if len(members) - len(self._folders) >= self._limits.processes:
+            raise Stopped(f"started more than {self._limits.processes} processes and was stopped")
+        if not any(member.pid == awaited and _is_alive(member) for member in members):
+            raise Closed
+        self._count_time(members, min(elapsed, 2 * INTERVAL))
+        self._check_space(list(members))
         self.allowance.require_time()
         overrun = self._step_seconds - self._step_limit
         if overrun > _GRACE_SECONDS and self.interrupted:
             raise out_of_time(self._step_limit)
         if overrun > 0 and not self.interrupted:
             self.interrupted = True
-            os.killpg(self._group, signal.SIGINT)
+            for group in self._folders:
+                os.killpg(group, signal.SIGINT)
 
-    def _look(self, elapsed: float) -> None:
-        members = list(self._members())
-        if len(members) > self._limits.processes:
-            raise Stopped(f"started more than {self._limits.processes} processes and was stopped")
-        cpu_seconds, resident, states = 0.0, 0, {}
-        for process in members:
-            with contextlib.suppress(psutil.NoSuchProcess), process.oneshot():
-                cpu_seconds += sum(process.cpu_times()[:4])
-                resident += process.memory_info().rss
-                states[process.pid] = process.status()
-        if states.get(self._group, psutil.STATUS_ZOMBIE) == psutil.STATUS_ZOMBIE:
-            raise Closed
+    def _members(self) -> dict[psutil.Process, int]:
+        members = {}
+        for pid in psutil.pids():
+            with contextlib.suppress(ProcessLookupError, PermissionError, psutil.NoSuchProcess):
+                if (group := os.getpgid(pid)) in self._folders:
+                    members[psutil.Process(pid)] = group
+        return members
 
-        asleep = 0 if psutil.STATUS_RUNNING in states.values() else elapsed
-        spent = max(cpu_seconds - self._cpu_seconds, asleep)
-        self._cpu_seconds = cpu_seconds
+    def _count_time(self, members: dict[psutil.Process, int], elapsed: float) -> None:
+        now = dict.fromkeys(self._folders, 0.0)
+        for process, group in members.items():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                now[group] += sum(process.cpu_times()[:4])
+        spent = sum(max(now[group] - self._cpu_seconds[group], 0) for group in now)
+        self._cpu_seconds = now
+        # Two processes that take turns can both seem asleep at one glance, but hardly at three.
+        if not any(_wants_a_core(process) for _ in range(3) for process in members):
+            spent = max(spent, elapsed)
         self._step_seconds += spent
         self.allowance.seconds -= spent
 
+    def _check_space(self, members: list[psutil.Process]) -> None:
+        resident = 0
+        for process in members:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                resident += process.memory_info().rss
         memory_limit = self._limits.memory_mb * MEGABYTE
         if resident > memory_limit and _memory_share(members) > memory_limit:
             raise out_of_memory(self._limits)
-        if scratch.size(self._folder) > self._disk_limit:
+        written = sum(scratch.size(folder) - before for folder, before in self._folders.values())
+        if (
+            written + scratch.size_of_deleted(p.pid for p in members)
+            > self._limits.disk_mb * MEGABYTE
+        ):
             raise Stopped(f"wrote more than {self._limits.disk_mb} MB of files and was stopped")
 
-    def _members(self) -> Iterator[psutil.Process]:
-        for pid in psutil.pids():
-            with contextlib.suppress(ProcessLookupError, PermissionError, psutil.NoSuchProcess):
-                if os.getpgid(pid) == self._group:
-                    yield psutil.Process(pid)
+
+def _is_alive(process: psutil.Process) -> bool:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def _wants_a_core(process: psutil.Process) -> bool:
+    with contextlib.suppress(psutil.Error):
+        if process.status() == psutil.STATUS_RUNNING:
+            return True
+        threads = process.threads()[1:] if process.num_threads() > 1 and psutil.LINUX else []
+        return any(psutil.Process(it.id).status() == psutil.STATUS_RUNNING for it in threads)
+    return False
 
 
 def _memory_share(processes: list[psutil.Process]) -> int:

@@ -8,6 +8,7 @@ import os
 import signal
 import socket
 import sys
+import tempfile
 import traceback
 from pathlib import Path
 from typing import NoReturn
@@ -21,7 +22,7 @@ from autograder.sandbox.guest.server import Server
 from autograder.sandbox.guest.shell import Shell
 from autograder.sandbox.messages import RunCell
 from autograder.sandbox.readable import Readable
-from autograder.sandbox.warm import NUMBER_BYTES, Setup
+from autograder.sandbox.warm import NUMBER_BYTES, Outlet, Setup
 
 # Running these once fills the caches and does the lazy imports that every fork would repeat.
 _EXERCISE = [
@@ -36,22 +37,39 @@ plt.contour([[0, 1], [1, 2]]); plt.plot([0, 1], "o-", label="a"); plt.legend(); 
 
 def main(setup_file: Path) -> None:
     setup = msgspec.msgpack.decode(setup_file.read_bytes(), type=Setup)
-    control = socket.socket(fileno=os.dup(0))
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     readable = Readable(map(Path, setup.secrets), [Path(os.environ["MPLCONFIGDIR"])])
     shell = Shell.instance()
     _warm_up(shell, setup.imports, readable)
-    confinement = (
-        Confinement(readable, Path(setup.scratch), setup.limits) if setup.confined else None
-    )
     gc.freeze()  # or a collection in a fork would copy every page that holds an object
-    with contextlib.suppress(ConnectionError):
-        while True:
-            # Here, between two forks, nothing else is using the folder.
-            scratch.empty(Path(setup.scratch))
-            if not _serve_one_fork(control, shell, confinement):
-                break
+    for outlet in setup.outlets:
+        if os.fork() == 0:
+            for other in setup.outlets:
+                if other != outlet:
+                    os.close(other.control)
+            _serve_forks(outlet, shell, readable, setup)
+    for outlet in setup.outlets:
+        os.close(outlet.control)
+    _reap_all()
+
+
+def _serve_forks(outlet: Outlet, shell: Shell, readable: Readable, setup: Setup) -> NoReturn:
+    try:
+        folder, control = Path(outlet.scratch), socket.socket(fileno=outlet.control)
+        os.chdir(folder)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = outlet.scratch
+        confinement = Confinement(readable, folder, setup.limits) if setup.confined else None
+        with contextlib.suppress(ConnectionError):
+            while True:
+                # Here, between two forks, nothing else is using the folder.
+                scratch.empty(folder)
+                if not _serve_one_fork(control, shell, confinement):
+                    break
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
 
 
 def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> None:
@@ -62,7 +80,7 @@ def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> None:
                 importlib.import_module(name)
     figure = [_EXERCISE_FIGURE] if "matplotlib.pyplot" in sys.modules else []
     for source in _EXERCISE + figure:
-        shell.run(RunCell(0, source, output_room=2**20, secret=False))
+        shell.run(RunCell(0, source, output_room=2**20))
     shell.forget_everything()
     sys.path.insert(0, "")
     sys.dont_write_bytecode = True
@@ -115,10 +133,14 @@ def _kill_and_reap(pid: int) -> int:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(pid, signal.SIGKILL)
     _, status = os.waitpid(pid, 0)
+    _reap_all()
+    return os.waitstatus_to_exitcode(status)
+
+
+def _reap_all() -> None:
     with contextlib.suppress(ChildProcessError):
         while True:
             os.wait()
-    return os.waitstatus_to_exitcode(status)
 
 
 if __name__ == "__main__":

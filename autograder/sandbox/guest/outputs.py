@@ -42,6 +42,11 @@ class Outputs:
         self._cut |= self._room <= 0 or len(self._kept) >= MAX_OUTPUTS
         return self._room > 0 and len(self._kept) < MAX_OUTPUTS
 
+    @property
+    def muted(self) -> bool:
+        self.drain_native()
+        return self._cut
+
     def capture_native(self) -> None:
         """Catch what C code and other programs write to descriptors 1 and 2."""
         self._native = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115

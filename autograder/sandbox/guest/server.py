@@ -1,5 +1,6 @@
 """Answers the judge from inside a student's process."""
 
+import contextlib
 import os
 import pickle
 import random
@@ -9,14 +10,17 @@ import threading
 from typing import Any, NoReturn
 
 from autograder.sandbox import arguments
+from autograder.sandbox.guest.examiner import Examiner
 from autograder.sandbox.guest.figures import describe_figures
 from autograder.sandbox.guest.shell import Shell
+from autograder.sandbox.link.host import Host
 from autograder.sandbox.messages import (
     Branch,
     BranchEnded,
     Call,
     CallBack,
     CallBackResult,
+    Examine,
     Get,
     GetFigures,
     IsCallable,
@@ -26,6 +30,7 @@ from autograder.sandbox.messages import (
     Request,
     Returned,
     RunCell,
+    Serve,
 )
 from autograder.sandbox.values import pack
 from autograder.sandbox.wire import REQUESTS, Closed, Wire
@@ -37,6 +42,9 @@ class Server:
         self._wire = Wire(connection, REQUESTS)
         self._pid = os.getpid()
         self._calling_back = threading.Lock()
+        # A fork is told which of the two it is only by what it is asked.
+        self._host = Host(shell.user_ns, shell.describe)
+        self._examiner: Examiner | None = None
 
     def start(self) -> NoReturn:
         self._shell.outputs.capture_native()
@@ -65,6 +73,14 @@ class Server:
         match request:
             case RunCell():
                 return self._shell.run(request)
+            case Examine(cell, brief):
+                self._examiner = self._examiner or Examiner(self._shell)
+                with self._socket_that_follows() as link:
+                    return self._examiner.examine(cell, brief, link)
+            case Serve():
+                return self._shell.run_as_cell(
+                    lambda: self._serve_test(request), request.output_room
+                )
             case Branch():
                 return self._branch()
             case Get(name):
@@ -76,9 +92,24 @@ class Server:
                 return Returned(pack(describe_figures(self._shell.displayed or [])))
         raise Closed
 
-    def _branch(self) -> BranchEnded:
+    def _socket_that_follows(self) -> socket.socket:
         _, (descriptor,), _, _ = socket.recv_fds(self._wire.connection, 1, 1)
-        with socket.socket(fileno=descriptor) as connection:
+        os.set_inheritable(descriptor, False)
+        return socket.socket(fileno=descriptor)
+
+    def _serve_test(self, request: Serve) -> None:
+        def run(statements: list[str]) -> None:
+            for source in statements:
+                with contextlib.suppress(Exception):
+                    exec(source, self._shell.user_ns)
+
+        with self._socket_that_follows() as link:
+            run(request.before)
+            self._host.serve(link)
+            run(request.after)
+
+    def _branch(self) -> BranchEnded:
+        with self._socket_that_follows() as connection:
             state = random.getstate()
             pid = os.fork()
             if pid == 0:
@@ -87,7 +118,8 @@ class Server:
                 # The default action ends the branch even in the middle of C code.
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
                 self._shell.displayed = []
-                Server(self._shell, connection)._serve()
+                self._wire, self._pid = Wire(connection, REQUESTS), os.getpid()
+                self._serve()
         return BranchEnded(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
 
     def _look_up(self, name: str) -> Any:

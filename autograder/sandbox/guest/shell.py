@@ -7,8 +7,10 @@ import signal
 import subprocess
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any, NoReturn
 
+import msgspec
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
@@ -17,6 +19,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from autograder.sandbox.guest.outputs import MIME_TYPES, Outputs, redirect_streams
+from autograder.sandbox.link.raising import ORIGIN
 from autograder.sandbox.messages import CellDone, Failure, Frame, RunCell
 from autograder.sandbox.values import text
 
@@ -84,10 +87,21 @@ class Shell(InteractiveShell):
         except BaseException as error:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             self._failure = self.describe(error)
-        if cell.secret and self.history_manager:  # or `%history` would print it
-            self.history_manager.input_hist_parsed[-1] = ""
-            self.history_manager.input_hist_raw[-1] = ""
-        return CellDone(self.outputs.finish(), self._failure, _as_number(value))
+        muted = self.outputs.muted
+        return CellDone(self.outputs.finish(), self._failure, _as_number(value), muted)
+
+    def run_as_cell(self, action: Callable[[], None], output_room: int) -> CellDone:
+        """It can be interrupted, and the figures that it leaves open are shown."""
+        self.outputs.begin(output_room)
+        with contextlib.suppress(KeyboardInterrupt), self.builtin_trap, self.display_trap:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            try:
+                action()
+                self.events.trigger("post_execute")
+            finally:
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+        muted = self.outputs.muted
+        return CellDone(self.outputs.finish(), None, None, muted)
 
     def describe(self, error: BaseException) -> Failure:
         places = [
@@ -107,6 +121,8 @@ class Shell(InteractiveShell):
             for filename, line, function in places
             if counts.get(filename) in self._cell_numbers
         ]
+        if isinstance(origin := vars(error).get(ORIGIN), Failure):
+            return msgspec.structs.replace(origin, frames=frames[:1] + origin.frames[-_MAX_FRAMES:])
         del frames[1:-_MAX_FRAMES]
         base = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
         return Failure(type(error).__name__, base.__name__, text(message[:_MAX_MESSAGE]), frames)
@@ -160,7 +176,7 @@ def _refuse_input(prompt: object = "") -> NoReturn:
 
 def _as_number(value: object) -> float | None:
     """A test cell that ends in a number gives that many points."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+    if issubclass(type(value), numbers.Real) and not isinstance(value, bool):
         with contextlib.suppress(OverflowError):
-            return float(value)
+            return float(value)  # type: ignore[arg-type]
     return None

@@ -18,7 +18,6 @@ from reference.mistakes.loops import (
     integer_dtype,
     off_by_one_iterations,
     off_by_one_iterations__more,
-    return_inside_loop,
     returns_last_point_only,
     start_recorded_twice,
 )
@@ -89,3 +88,12 @@ def stops_on_gradient__at_the_new_point(solution: Function, **given: Any) -> Any
 
 def stops_on_gradient__before_the_update(solution: Function, **given: Any) -> Any:
     return by_gradient(solution, given, abs)
+
+
+def return_inside_loop(solution: Function, **given: Any) -> Any:
+    """Your function makes one correct update and ends, however long that step was. Either a return
+    is reached inside the loop, or the step is measured after the old point has been overwritten.
+
+    Hint: look at how far your return is indented, and print the length that you compare.
+    """
+    return solution(**given)[:2]

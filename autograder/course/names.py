@@ -1,0 +1,111 @@
+"""Which global names each statement of a cell reads, binds and changes."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!](?![ =])[^\n]*", re.MULTILINE)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+@dataclass
+class Statement:
+    node: ast.stmt
+    reads: set[str] = field(default_factory=set)
+    binds: set[str] = field(default_factory=set)
+    deletes: set[str] = field(default_factory=set)
+    # Those of `binds` that it imports, and "*" if it imports all of a module.
+    imports: set[str] = field(default_factory=set)
+    # Names whose object it may change in place.
+    touches: set[str] = field(default_factory=set)
+
+    @property
+    def source(self) -> str:
+        return ast.unparse(self.node)
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, _SCOPES)
+
+
+def magics_in(source: str) -> list[str]:
+    return [found[0].strip() for found in _MAGIC.finditer(source)]
+
+
+def parse(source: str) -> ast.Module:
+    """With `pass` for each of IPython's own lines. Raises SyntaxError."""
+    try:
+        return ast.parse(source)
+    except SyntaxError:
+        return ast.parse(_MAGIC.sub(r"\1pass", source))
+
+
+def statements_of(source: str) -> list[Statement]:
+    try:
+        statements = [Statement(node) for node in parse(source).body]
+    except SyntaxError:
+        return []
+    for statement in statements:
+        _collect(statement.node, statement)
+    return statements
+
+
+def reads_from_above(statements: list[Statement]) -> set[str]:
+    """The names that a cell reads before it has bound them."""
+    reads: set[str] = set()
+    bound: set[str] = set()
+    for statement in statements:
+        is_block = hasattr(statement.node, "body") and not statement.is_definition
+        reads |= statement.reads - bound - (statement.binds if is_block else set())
+        bound |= statement.binds
+    return reads
+
+
+def root_of(node: ast.expr) -> str | None:
+    """The `a` of `a.b[0].c`."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def _collect(node: ast.AST, into: Statement) -> None:
+    match node:
+        case ast.Name(name, ast.Load()) | ast.AugAssign(target=ast.Name(name)):
+            into.reads.add(name)
+        case ast.Name(name, ast.Del()):
+            into.deletes.add(name)
+        case ast.Name(name) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+            into.binds.add(name)
+        case ast.ClassDef(name) | ast.ExceptHandler(name=str(name)):
+            into.binds.add(name)
+        case ast.arg(name):
+            into.binds.add(name)
+        case ast.alias(name, asname):
+            into.imports.add(asname or name.partition(".")[0])
+            into.binds |= into.imports - {"*"}
+        case (
+            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+        ):
+            into.touches.add(root_of(node) or "")
+        case ast.Expr(ast.Call(ast.Attribute() as method)):
+            into.touches.add(root_of(method) or "")
+    is_scope = isinstance(node, (*_SCOPES, *_COMPREHENSIONS))
+    inner = Statement(into.node) if is_scope else into
+    for child in ast.iter_child_nodes(node):
+        _collect(child, inner)
+    if is_scope:
+        declared = {
+            name for it in ast.walk(node) if isinstance(it, ast.Global) for name in it.names
+        }
+        into.reads |= inner.reads - (inner.binds - declared) | set(_outer_reads(node))
+        into.binds |= inner.binds & declared
+        into.deletes |= inner.deletes & declared
+
+
+def _outer_reads(scope: ast.AST) -> Iterator[str]:
+    """The `x` on the right of `lambda x=x: ...` or `[x for x in x]`."""
+    outer = [it.iter for it in getattr(scope, "generators", [])[:1]]
+    outer += getattr(getattr(scope, "args", None), "defaults", [])
+    return (it.id for node in outer for it in ast.walk(node) if isinstance(it, ast.Name))
