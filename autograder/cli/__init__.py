@@ -1,5 +1,6 @@
 """The `autograder` command. Each subcommand imports the engine as it runs, so help is instant."""
 
+import errno
 import io
 import sys
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import click
 
 from autograder.cli import authoring, grading
+from autograder.cli.doctor import doctor
 from autograder.errors import GraderError, InputError, UnreadableError
 
 
@@ -19,6 +21,10 @@ class _Commands(click.Group):
         except (GraderError, UnreadableError) as error:
             raise _failure(str(error), 1) from None
         except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                where = f" at {error.filename}" if error.filename else ""
+                message = f"The disk is full{where}; free some space, and run the command again."
+                raise _failure(message, 1) from None
             if error.filename is None:
                 raise
             message = (
@@ -46,5 +52,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
 
 
-for command in (*authoring.COMMANDS, *grading.COMMANDS):
+for command in (*authoring.COMMANDS, *grading.COMMANDS, doctor):
     main.add_command(command)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.options import FOLDER, course_option
+from autograder.cli.options import FOLDER, course_option, unconfined_option
 
 
 @click.command()
@@ -18,9 +18,17 @@ from autograder.cli.options import FOLDER, course_option
     metavar="N",
     help="Submissions graded at once.  [default: one for each core]",
 )
+@click.option("--afresh", is_flag=True, help="Also grade work that has not changed.")
+@unconfined_option
 @course_option
 def grade(
-    assignment: str, submissions: Path, out: Path, jobs: int | None, course: Path | None
+    assignment: str,
+    submissions: Path,
+    out: Path,
+    jobs: int | None,
+    afresh: bool,
+    unconfined: bool,
+    course: Path | None,
 ) -> None:
     """Grade a class, and write a feedback page for each student.
 
@@ -31,12 +39,12 @@ def grade(
     Example:
       autograder grade 05-contours submitted --out results
     """
-    from autograder.cli.grade_class import grade_class
+    from autograder.cli.grade_class import Grading, grade_class
     from autograder.course.assignment import load_assignment
     from autograder.course.locate import find_assignment
 
     loaded = load_assignment(*find_assignment(assignment, course))
-    raise SystemExit(grade_class(loaded, submissions, out, jobs=jobs, trusted=False))
+    raise SystemExit(grade_class(Grading(loaded, submissions, out, jobs, unconfined, afresh)))
 
 
 @click.command()
@@ -54,13 +62,13 @@ def demo(out: Path) -> None:
     Example:
       autograder demo
     """
-    from autograder.cli.grade_class import grade_class
+    from autograder.cli.grade_class import Grading, grade_class
     from autograder.course.demo_class import write_demo_class
 
     submissions = out / "made-up-class"
     assignment = write_demo_class(submissions)
     click.echo(f"Grading {submissions}, where each notebook is named after what is in it.\n")
-    raise SystemExit(grade_class(assignment, submissions, out, jobs=None, trusted=True))
+    raise SystemExit(grade_class(Grading(assignment, submissions, out, trusted=True, afresh=True)))
 
 
 @click.command()

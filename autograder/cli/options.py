@@ -11,3 +11,9 @@ course_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The course's folder.  [default: found from here upward]",
 )
+
+unconfined_option = click.option(
+    "--unconfined",
+    is_flag=True,
+    help="On a host that has no sandbox, run the work anyway, with all your own rights.",
+)

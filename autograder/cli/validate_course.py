@@ -4,7 +4,7 @@ import functools
 import multiprocessing
 from pathlib import Path
 
-from autograder.judge.batch import available_cores
+from autograder.judge.pool import available_cores
 from autograder.judge.validation import Finding, validate
 from autograder.report.junit import write_junit
 from autograder.report.terminal import print_finding

@@ -1,6 +1,8 @@
 """A student's work, read and rebuilt: all that the judge needs to grade it."""
 
 import itertools
+import os
+import secrets
 from pathlib import Path
 
 import msgspec
@@ -10,6 +12,7 @@ from autograder.course.answers import Answers
 from autograder.course.assignment import Assignment
 from autograder.course.files import walk
 from autograder.course.notebook import Notebook
+from autograder.course.version import digest
 from autograder.errors import UnreadableError
 from autograder.intake.layout import HandIn, printable
 from autograder.intake.rebuild import Rebuilt, match_cells, rebuild
@@ -77,6 +80,19 @@ def read_submission(hand_in: HandIn, assignment: Assignment) -> Submission:
     _refuse_oversized(submission.files, assignment)
     submission.files = _under(assignment.data_files, submission.files)
     return submission
+
+
+def digest_of(hand_in: HandIn, assignment: Assignment, version: str) -> str:
+    """Changes whenever the result could. What cannot be read gets a new one each time."""
+    try:
+        files = _files_of(hand_in, assignment)
+        room = (assignment.settings.limits.disk_mb + ipynb.MAX_FILE_MB) * MEGABYTE
+        if all(map(_is_plain_file, files)) and sum(it.stat().st_size for it in files) < room:
+            top = hand_in.paths[0].parent
+            return digest(((os.path.relpath(path, top), path) for path in files), version)
+    except (UnreadableError, OSError):
+        pass
+    return secrets.token_hex()
 
 
 def _files_of(hand_in: HandIn, assignment: Assignment) -> list[Path]:

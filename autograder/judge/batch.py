@@ -1,95 +1,89 @@
-"""Grades a class on all cores, with one judge in each worker process."""
+"""Grades a class on a pool of workers, a few submissions at a time, so memory stays flat."""
 
-import multiprocessing
-import os
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+import functools
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from multiprocessing.util import Finalize
-from pathlib import Path
 
-import psutil
+import msgspec
 
+from autograder.errors import GraderError
 from autograder.intake.layout import HandIn
 from autograder.judge.judge import Judge, unscored
 from autograder.judge.plan import Plan
+from autograder.judge.pool import Pool
 from autograder.judge.result import Graded, Result
+from autograder.judge.survey import Survey
 
 Report = Callable[[Graded], None]
 
-_worker: tuple[Judge, Report]
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return psutil.cpu_count() or 1
+_TRIES = 3
+_QUEUED_PER_WORKER = 4
+_ENDED = "The process that graded this was ended again and again; is the machine out of memory?"
 
 
 class Batch:
-    """Grading starts at once. `report` runs in the worker, so only the Result comes back."""
+    """`report` runs in the worker, so only the Result comes back."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        hand_ins: list[HandIn],
-        report: Report,
-        *,
-        secrets: list[Path],
-        jobs: int,
-        trusted: bool,
-    ) -> None:
-        self._plan = plan
-        self._report = report
-        self._pool = ProcessPoolExecutor(
-            min(jobs, len(hand_ins)),
-            # Forked workers inherit the collected checks.
-            multiprocessing.get_context("fork"),
-            initializer=_start_worker,
-            initargs=(plan, report, secrets, trusted),
-        )
-        self._futures = {self._pool.submit(_grade, hand_in): hand_in for hand_in in hand_ins}
+    def __init__(self, plan: Plan, pool: Pool, report: Report) -> None:
+        self._plan, self._pool, self._report = plan, pool, report
+        self._survey = pool.submit(_survey)
 
-    def __iter__(self) -> Iterator[Result]:
+    def survey(self) -> Survey:
+        """What the instructor's solution showed. It is tried once, for all workers."""
+        for _ in range(_TRIES):
+            if not isinstance(self._survey.exception(), BrokenProcessPool | GraderError):
+                break
+            self._survey = self._pool.submit(_survey)
+        if isinstance(self._survey.exception(), BrokenProcessPool):
+            raise GraderError(_ENDED)
+        return _decoded(self._survey.result())
+
+    def grade(self, hand_ins: Iterable[HandIn]) -> Iterator[Result]:
         """The results, in the order in which they are ready."""
-        for future in as_completed(self._futures):
-            yield self._result(future)
+        self.survey()
+        waiting = deque(hand_ins)
+        running: dict[Future[Result], HandIn] = {}
+        while waiting or running:
+            while waiting and len(running) < _QUEUED_PER_WORKER * self._pool.size:
+                running[self._submit(waiting[0])] = waiting[0]
+                waiting.popleft()
+            done = wait(running, return_when=FIRST_COMPLETED).done
+            if any(map(_is_lost, done)):
+                done = wait(running).done
+            for future in sorted(done, key=_is_lost):
+                hand_in = running.pop(future)
+                yield self._alone(hand_in) if _is_lost(future) else future.result()
 
-    def close(self) -> None:
-        if not all(future.done() for future in self._futures):
-            for worker in multiprocessing.active_children():
-                worker.terminate()
-        self._pool.shutdown()
+    def _alone(self, hand_in: HandIn) -> Result:
+        """With nothing else running, a submission that kills its worker takes no other along."""
+        for _ in range(_TRIES):
+            if not _is_lost(future := self._submit(hand_in)):
+                return future.result()
+        graded = unscored(self._plan, hand_in.student, "grader_error", _ENDED)
+        self._report(graded)
+        return graded.result
 
-    def _result(self, future: Future[Result]) -> Result:
-        try:
-            return future.result()
-        except BrokenProcessPool:
-            cause = "A grading process was ended from outside; run the command again."
-            graded = unscored(self._plan, self._futures[future].student, "grader_error", cause)
-            self._report(graded)
-            return graded.result
-
-
-def _start_worker(plan: Plan, report: Report, secrets: list[Path], trusted: bool) -> None:
-    global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent ends its workers
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    judge = Judge(plan, secrets, trusted=trusted)
-    Finalize(None, judge.close, exitpriority=0)
-    _worker = judge, report
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    def _submit(self, hand_in: HandIn) -> Future[Result]:
+        return self._pool.submit(_grade, hand_in, self._survey.result(), self._report)
 
 
-def _grade(hand_in: HandIn) -> Result:
-    judge, report = _worker
+def _is_lost(future: Future[Result]) -> bool:
+    return isinstance(future.exception(), BrokenProcessPool)
+
+
+def _survey(judge: Judge) -> bytes:
+    return msgspec.msgpack.encode(judge.survey)
+
+
+@functools.lru_cache(1)
+def _decoded(survey: bytes) -> Survey:
+    return msgspec.msgpack.decode(survey, type=Survey)
+
+
+def _grade(judge: Judge, hand_in: HandIn, survey: bytes, report: Report) -> Result:
+    judge.survey = _decoded(survey)
     graded = judge.grade(hand_in)
     report(graded)
     return graded.result

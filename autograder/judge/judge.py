@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from autograder.course.notebook import Cell
@@ -57,21 +57,29 @@ class Judge:
     def survey(self) -> Survey:
         """A judge can be given another's, by assignment."""
         files = self._plan.assignment.data_files
-        return survey(
-            self._plan,
-            lambda notebook, placement: self._pass(notebook, files, placement, show=False),
-        )
+        with self._restarting_on_error():
+            return survey(
+                self._plan,
+                lambda notebook, placement: self._pass(notebook, files, placement, show=False),
+            )
 
     def grade(self, hand_in: HandIn) -> Graded:
+        """Tries twice, since one of its processes may have been killed from outside."""
+        limits = self._plan.assignment.settings.limits
+        graded = self._grade(hand_in, allowance := Allowance(limits))
+        is_in_doubt = allowance.was_killed or graded.result.status == "grader_error"
+        return self._grade(hand_in, Allowance(limits)) if is_in_doubt else graded
+
+    def _grade(self, hand_in: HandIn, allowance: Allowance) -> Graded:
         try:
-            return self._grade_fairly(read_submission(hand_in, self._plan.assignment))
+            submission = read_submission(hand_in, self._plan.assignment)
+            with self._restarting_on_error():
+                return self._grade_fairly(submission, allowance)
         except NothingHandedIn:
             return unscored(self._plan, hand_in.student, "missing", "Nothing was handed in.")
         except UnreadableError as error:
             return unscored(self._plan, hand_in.student, "unreadable", str(error))
         except Exception as error:
-            self._warm.close()  # its state is unknown, and the next student needs a sound one
-            self._warm = self._start_warm()
             cause = (
                 str(error) if isinstance(error, GraderError) else f"The grader failed: {error!r}"
             )
@@ -79,7 +87,9 @@ class Judge:
 
     def attempt(self, submission: Submission, *, show: bool = False) -> Graded:
         """Run the checks, and take them at their word."""
-        markings = self._mark(submission, show=show)
+        markings = self._mark(
+            submission, Allowance(self._plan.assignment.settings.limits), show=show
+        )
         return self._sum_up(submission, markings, [])
 
     def start(
@@ -100,9 +110,18 @@ class Judge:
     def close(self) -> None:
         self._warm.close()
 
-    def _grade_fairly(self, submission: Submission) -> Graded:
+    @contextlib.contextmanager
+    def _restarting_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            self._warm.close()  # its state is unknown, and the next student needs a sound one
+            self._warm = self._start_warm()
+            raise
+
+    def _grade_fairly(self, submission: Submission, allowance: Allowance) -> Graded:
         """A check that the instructor's own solution fails is no evidence against a student."""
-        markings = self._mark(submission, show=True)
+        markings = self._mark(submission, allowance, show=True)
         doubts = []
         for marking in markings:
             for check in marking.checks:
@@ -119,9 +138,8 @@ class Judge:
             self._warm.require_disk_space()
         return graded
 
-    def _mark(self, submission: Submission, *, show: bool) -> list[Marking]:
-        limits, files = self._plan.assignment.settings.limits, submission.files
-        allowance, for_feedback = Allowance(limits), Allowance(limits)
+    def _mark(self, submission: Submission, allowance: Allowance, *, show: bool) -> list[Marking]:
+        files, for_feedback = submission.files, Allowance(allowance.limits)
         markings = []
         for notebook in submission.notebooks:
             placement = self.survey.placements.get(notebook.name, Placement())

@@ -34,7 +34,7 @@ class Marking:
         self.broken: set[str] = set()
         # Cells that were cut short, by their place.
         self.stopped: dict[int, Stopped] = {}
-        # Whether a cell would have shown something.
+        # Whether a cell other than a test would have shown something.
         self.muted = False
         # By test cell.
         self.habits: dict[str, Habits] = {}
@@ -98,7 +98,7 @@ class Marking:
             # What comes before the first answer is the same for everyone, so it is not drawn.
             is_of_interest = is_theirs or self._exercise is not None
             ran = self._run_cell(index, show=self._show and is_of_interest)
-            self.muted |= is_of_interest and ran.done.muted
+            self.muted |= is_of_interest and ran.done.muted and cell.role != "test"
             shown.outputs = ran.done.outputs if self._show else []
             if cell.role == "test":
                 check = in_notebook.check_of(cell, name, self._tested)

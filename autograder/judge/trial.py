@@ -59,14 +59,19 @@ class Trial:
         self._run = run
         self._seconds = seconds
         self._branch: GuestProcess | None = None
+        self._functions: dict[str, Any] = {}
 
     def get(self, name: str) -> Any:
+        if name in self._functions:
+            return self._functions[name]
         try:
             is_callable, value, _ = self._ask(Get(name), [])
         except StudentError as error:
             self.public_error = error
             raise
-        return functools.partial(self._call, name) if is_callable else value
+        if is_callable:
+            value = self._functions[name] = functools.partial(self._call, name)
+        return value
 
     def figures(self) -> Any:
         return self._ask(GetFigures(), [])[1]

@@ -1,64 +1,73 @@
 """Writes the reports of one `grade` run into its --out folder."""
 
+import contextlib
 import csv
-import io
 import os
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TextIO
 
 import msgspec
 
 from autograder.judge.result import Graded, Result
 from autograder.report import pages
-from autograder.report.formatting import points
+from autograder.report.formatting import as_cell, points
+from autograder.report.overview import Overview
 
 
 class OutFolder:
     def __init__(self, path: Path, assignment: str) -> None:
         self.path = path
         self.feedback = path / "feedback"
+        self._own = path / ".autograder"
+        self.journal = self._own / "journal.sqlite3"
         self._assignment = assignment
         self.feedback.mkdir(parents=True, exist_ok=True)
+        self._own.mkdir(exist_ok=True)
+
+    def page_of(self, student: str) -> Path:
+        return self.feedback / f"{student}.html"
+
+    def remove_drafts(self) -> None:
+        for draft in self._own.glob("draft-*"):
+            draft.unlink(missing_ok=True)
 
     def write_feedback(self, graded: Graded) -> None:
-        page = pages.feedback_page(self._assignment, graded)
-        _replace(self.feedback / f"{graded.result.student}.html", page.encode())
+        with self._replacing(self.page_of(graded.result.student)) as file:
+            file.write(pages.feedback_page(self._assignment, graded))
 
-    def write_class(self, results: list[Result], strays: list[str]) -> None:
-        _replace(self.path / "grades.csv", _grades_csv(results).encode())
-        _replace(self.path / "results.jsonl", msgspec.json.Encoder().encode_lines(results))
-        _replace(
-            self.path / "index.html", pages.class_page(self._assignment, results, strays).encode()
-        )
+    def write_class(
+        self, results: Callable[[], Iterable[Result]], overview: Overview, strays: list[str]
+    ) -> None:
+        with self._replacing(self.path / "grades.csv") as file:
+            writer = csv.writer(file)
+            writer.writerow(["student", "score", "max_score", "status", "pending", "message"])
+            writer.writerows(map(_row, results()))
+        with self._replacing(self.path / "results.jsonl") as file:
+            file.writelines(msgspec.json.encode(result).decode() + "\n" for result in results())
+        with self._replacing(self.path / "index.html") as file:
+            file.writelines(pages.class_page(self._assignment, results(), overview, strays))
 
-
-def _grades_csv(results: list[Result]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", "score", "max_score", "status", "pending", "message"])
-    writer.writerows(
-        [
-            _as_text(result.student),
-            points(result.score),
-            points(result.max_score),
-            result.status,
-            points(result.pending),
-            _as_text(result.message),
-        ]
-        for result in results
-    )
-    return text.getvalue()
-
-
-def _as_text(value: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    @contextlib.contextmanager
+    def _replacing(self, path: Path) -> Iterator[TextIO]:
+        """A reader sees the old file or the new one, never half of it."""
+        draft = self._own / f"draft-{os.getpid()}"
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            draft.replace(path)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        finally:
+            draft.unlink(missing_ok=True)
 
 
-def _replace(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never half of it."""
-    draft = path.with_name(f".draft-{os.getpid()}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _row(result: Result) -> list[str]:
+    return [
+        as_cell(result.student),
+        points(result.score),
+        points(result.max_score),
+        result.status,
+        points(result.pending),
+        as_cell(result.message),
+    ]

@@ -22,3 +22,8 @@ def words(mistake: str) -> str:
 def spoken(line: list[tuple[float, float]]) -> str:
     """The first points of a drawn line, for those who cannot see it."""
     return ", then ".join(f"({x:.3g}, {y:.3g})" for x, y in line[:4])
+
+
+def as_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,7 +1,8 @@
-"""What a class's results add up to."""
+"""What a class's results add up to. It goes over them once, and keeps no more than it shows."""
 
 import statistics
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterable
 
 import msgspec
 
@@ -16,25 +17,34 @@ class CommonMistake(msgspec.Struct):
     students: list[str]
 
 
+class Outcomes(msgspec.Struct):
+    check: Check
+    statuses: Counter[str]
+
+
 class Overview:
-    def __init__(self, results: list[Result]) -> None:
-        self._results = results
-        self.scores = [result.score for result in results if result.score is not None]
-        self.median = statistics.median(self.scores) if self.scores else None
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.scores: list[float] = []
+        self.statuses: Counter[str] = Counter()
+        # Those that are not simply graded, without their checks.
+        self.attention: list[Result] = []
+        self.awaiting_marks = 0
+        self._checks: dict[object, Outcomes] = {}
+        self._mistakes: dict[object, CommonMistake] = {}
+        for result in results:
+            self._add(result)
 
     @property
-    def checks(self) -> list[list[Check]]:
-        """Every student's outcome of each check."""
-        outcomes = defaultdict(list)
-        for result in self._results:
-            for check in result.checks:
-                outcomes[check.notebook, check.id].append(check)
-        return list(outcomes.values())
+    def median(self) -> float | None:
+        return statistics.median(self.scores) if self.scores else None
+
+    @property
+    def checks(self) -> list[Outcomes]:
+        return list(self._checks.values())
 
     @property
     def automatic_points(self) -> float:
-        checks = next((result.checks for result in self._results if result.checks), [])
-        return sum(check.points for check in checks if not check.manual)
+        return sum(it.check.points for it in self.checks if not it.check.manual)
 
     @property
     def spread(self) -> list[tuple[str, int]]:
@@ -50,9 +60,19 @@ class Overview:
     @property
     def mistakes(self) -> list[CommonMistake]:
         """The commonest first."""
-        found: dict[object, CommonMistake] = {}
-        for result in self._results:
-            named = {(c.notebook, c.exercise, c.mistake): c for c in result.checks if c.mistake}
-            for key, check in named.items():
-                found.setdefault(key, CommonMistake(check, [])).students.append(result.student)
-        return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+        return sorted(self._mistakes.values(), key=lambda mistake: -len(mistake.students))
+
+    def _add(self, result: Result) -> None:
+        self.statuses[result.status] += 1
+        self.awaiting_marks += bool(result.pending)
+        if result.score is not None:
+            self.scores.append(result.score)
+        if result.status != "graded":
+            self.attention.append(msgspec.structs.replace(result, checks=[]))
+        for check in result.checks:
+            if (place := (check.notebook, check.id)) not in self._checks:
+                self._checks[place] = Outcomes(check, Counter())
+            self._checks[place].statuses[check.status] += 1
+        named = {(c.notebook, c.exercise, c.mistake): c for c in result.checks if c.mistake}
+        for key, check in named.items():
+            self._mistakes.setdefault(key, CommonMistake(check, [])).students.append(result.student)

@@ -1,6 +1,7 @@
 """The student's feedback page and the instructor's class page. Each is one self-contained file."""
 
 import functools
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 import jinja2
@@ -17,9 +18,11 @@ def feedback_page(assignment: str, graded: Graded) -> str:
     )
 
 
-def class_page(assignment: str, results: list[Result], strays: list[str]) -> str:
-    return _template("class.html").render(
-        assignment=assignment, results=results, strays=strays, overview=Overview(results)
+def class_page(
+    assignment: str, results: Iterable[Result], overview: Overview, strays: list[str]
+) -> Iterator[str]:
+    return _template("class.html").generate(
+        assignment=assignment, results=results, strays=strays, overview=overview
     )
 
 

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from autograder.judge.result import Graded, Result
+from autograder.judge.result import Check, Graded, Result
 from autograder.report.formatting import CHECK_STATUS, points
 from autograder.report.overview import Overview
 
@@ -37,12 +37,22 @@ def with_progress(results: Iterable[Result], count: int) -> Iterator[Result]:
         yield from bar.track(results, total=count)
 
 
-def print_class(results: list[Result], strays: list[str]) -> None:
+def print_unsound(checks: list[Check]) -> None:
+    console = Console(soft_wrap=True)
+    for check in checks:
+        console.print(_text(f"Your solution fails {check.id} in {check.notebook}:", "red"))
+        console.print(_indented(check.detail or check.message, 4))
+    if checks:
+        console.print("Students who fail there go to review. Mend it, and grade again.\n")
+
+
+def print_class(results: Iterable[Result], overview: Overview, strays: list[str]) -> None:
     """Every student of a small class; of a large one, only those who need attention."""
     console = Console()
-    if len(results) == 1 and results[0].checks:
-        print_findings(results[0])
-    rows = results if len(results) <= _MAX_ROWS else [r for r in results if r.status != "graded"]
+    size = overview.statuses.total()
+    rows = list(results) if size <= _MAX_ROWS else overview.attention[:_MAX_ROWS]
+    if size == 1 and rows[0].checks:
+        print_findings(rows[0])
     longest = max((len(result.student) for result in rows), default=0)
     table = Table(box=None, pad_edge=False)
     table.add_column("Student", overflow="fold", min_width=min(longest, 30))
@@ -56,11 +66,13 @@ def print_class(results: list[Result], strays: list[str]) -> None:
         table.add_row(_text(result.student), score, status, _text(result.message or named))
     if rows:
         console.print(table, "")
-    if len(results) > _MAX_ROWS:
-        for mistake in Overview(results).mistakes[:_MAX_MISTAKES]:
+    if size > _MAX_ROWS:
+        if more := len(overview.attention) - len(rows):
+            console.print(_text(f"The class page lists {more} more who need attention."))
+        for mistake in overview.mistakes[:_MAX_MISTAKES]:
             check = mistake.example
             console.print(_text(f"{len(mistake.students):>5} {check.mistake} in {check.exercise}"))
-    if waiting := sum(bool(result.pending) for result in results):
+    if waiting := overview.awaiting_marks:
         console.print(_text(f"Answers of {waiting} student(s) await marking by hand."))
     if strays:
         console.print(_text(f"Not graded, as they are not notebooks: {', '.join(strays)}"))
@@ -101,7 +113,7 @@ def print_checks(graded: Graded) -> None:
 def print_finding(assignment: str, finding: "Finding") -> None:
     console = Console()
     verdict = Text("FAILED", "red") if finding.problems else Text("ok    ", "green")
-    console.print(verdict, _text(f"{assignment}: {finding.claim}"))
+    console.print(verdict, _text(f"{assignment}: {finding.claim}"), soft_wrap=True)
     for text in finding.problems + finding.remarks:
         console.print(_indented(text, 7), soft_wrap=True)
 

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import resource
+import signal
 from pathlib import Path
 
 import landlockpy
@@ -18,7 +19,7 @@ _READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 _SPECIAL_FILES = AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.MAKE_SOCK
 _OPEN_FILES = 256
 _CAPABILITY_VERSION_3 = 0x20080522
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 
 def host_can_confine() -> bool:
@@ -52,7 +53,7 @@ class Confinement:
             resource.RLIMIT_CORE: 0,
         }
         libc = ctypes.CDLL(None, use_errno=True)
-        self._capset = libc.capset
+        self._capset, self._prctl = libc.capset, libc.prctl
         self._no_capabilities = (
             (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0),
             (ctypes.c_uint32 * 6)(),
@@ -67,6 +68,7 @@ class Confinement:
             limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
             resource.setrlimit(kind, (limit, limit))
         _check(self._capset(*self._no_capabilities))
+        _check(self._prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
         with self._ruleset:
             self._ruleset.restrict()
         self._filter.load()

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import signal
 import socket
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from autograder.errors import GraderError
 from autograder.sandbox import scratch
 from autograder.sandbox.limits import Stopped, out_of_memory, out_of_time
 from autograder.sandbox.messages import (
@@ -48,7 +50,12 @@ def start_process(forks: Forks, files: Mapping[str, Path], watch: Watch) -> Gues
 
     def end() -> int:
         watch.remove(group)
-        return forks.end()
+        try:
+            return forks.end()
+        except GraderError:  # the warm process is gone, and cannot do it
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(group, signal.SIGKILL)
+            raise
 
     return GuestProcess(connection, group, watch, watch.allowance.limits.cell_seconds, end)
 
@@ -124,6 +131,7 @@ class GuestProcess:
         except Closed:
             interruption = self.interruption()
             exit_code = self.close()
+            self._watch.allowance.was_killed |= not interruption and exit_code == -signal.SIGKILL
             raise interruption or _crash(exit_code) from None
         except Stopped:
             self._close_all()

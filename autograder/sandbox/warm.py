@@ -1,5 +1,6 @@
 """The judge's handle on a warm process, which hands out one confined fork after another."""
 
+import contextlib
 import os
 import shutil
 import site
@@ -14,6 +15,7 @@ import msgspec
 import platformdirs
 
 from autograder.errors import GraderError
+from autograder.sandbox import scratch
 from autograder.sandbox.limits import MEGABYTE, Limits
 
 NUMBER_BYTES = 4
@@ -75,7 +77,7 @@ class WarmProcess:
     def __init__(
         self, imports: Iterable[str], secrets: Iterable[Path], limits: Limits, *, confined: bool
     ) -> None:
-        base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        base = self._base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.students = Forks(base / "work", self._fault)
         self.examiners = Forks(base / "tests", self._fault)
         both = (self.students, self.examiners)
@@ -106,6 +108,10 @@ class WarmProcess:
         self.examiners.control.close()
         self._process.wait()
         self._log.close()
+        if self._process.returncode:  # it was killed before it could tidy up
+            with contextlib.suppress(OSError):
+                scratch.empty(self._base)
+                self._base.rmdir()
 
     def _fault(self) -> GraderError:
         self._log.seek(0)

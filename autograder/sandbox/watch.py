@@ -30,6 +30,8 @@ class Allowance:
         self.limits = limits
         self.seconds = limits.total_seconds
         self.output_bytes = limits.output_mb * MEGABYTE
+        # Whether a process ended by SIGKILL, perhaps because the machine was short of memory.
+        self.was_killed = False
 
     def require_time(self) -> None:
         if self.seconds <= 0:

@@ -1,94 +1,11 @@
-"""Times `autograder grade` beside nbgrader on one class, and compares every cell's score."""
-
-import compileall
-import contextlib
-import json
-import random
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
+"""The benchmarks of docs/benchmarks.md."""
 
 import click
-import psutil
 
-import autograder
-from tests.benchmark.made_up_class import ASSIGNMENTS, write_class
-from tests.nbgrader_oracle import nbgrader, nbgrader_scores, our_scores
-from tests.notebooks import save
+from tests.benchmark.beside_nbgrader import beside_nbgrader
+from tests.benchmark.each_assignment import each_assignment
+from tests.benchmark.hostile_class import hostile_class
+from tests.benchmark.measuring import compile_package
 
-RUNS = 3
-
-
-@click.command(help=__doc__)
-@click.option("--assignment", "name", type=click.Choice(list(ASSIGNMENTS)), default="small")
-@click.option("--students", type=click.IntRange(min=1), default=200, show_default=True)
-@click.option("--seed", type=int, help="Repeats an earlier class.  [default: a new class]")
-def main(name, students, seed):
-    seed = random.randrange(10**6) if seed is None else seed
-    # pip compiles what it installs, but not a checkout.
-    compileall.compile_dir(Path(autograder.__file__).parent, quiet=1)
-    with tempfile.TemporaryDirectory() as folder:
-        course = Path(folder)
-        save(course / "source" / name / "work.ipynb", ASSIGNMENTS[name])
-        nbgrader(course, "generate_assignment", name)
-        write_class(course, name, students, random.Random(seed))
-        click.echo(f"{students} submissions of the {name} assignment, seed {seed}")
-
-        runs = [timed(grade, course, name, f"out{run}") for run in range(RUNS)]
-        ours = statistics.median(runs)
-        peak = peak_memory(start_grading(course, name, "out"))
-        listed = ", ".join(f"{seconds:.2f}" for seconds in runs)
-        click.echo(f"autograder grade: {ours:.2f} s (median of {listed}), at most {peak:.0f} MB")
-
-        autograde = timed(nbgrader, course, "autograde", name)
-        feedback = timed(nbgrader, course, "generate_feedback", name)
-        click.echo(f"nbgrader autograde: {autograde:.1f} s, generate_feedback: {feedback:.1f} s")
-        click.echo(f"{(autograde + feedback) / ours:.1f} times as fast")
-
-        expected = nbgrader_scores(course, name)
-        for run in range(RUNS):
-            compare(course / f"out{run}", expected, students)
-        click.echo(f"All {len(expected)} cell scores agree.")
-
-
-def grade(course, name, out):
-    start_grading(course, name, out).communicate()
-
-
-def start_grading(course, name, out):
-    program = Path(sys.executable).with_name("autograder")
-    command = [program, "grade", name, "submitted", "--out", out]
-    return psutil.Popen(command, cwd=course, stdout=subprocess.DEVNULL)
-
-
-def timed(action, *arguments):
-    start = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - start
-
-
-def peak_memory(process):
-    """The whole tree's share of memory, sampled. This slows the run, so it is not a timed one."""
-    peak = 0
-    while process.poll() is None:
-        with contextlib.suppress(psutil.Error):
-            total = 0
-            for member in [process, *process.children(recursive=True)]:
-                with contextlib.suppress(psutil.Error):
-                    total += member.memory_full_info().pss
-            peak = max(peak, total)
-        time.sleep(0.02)
-    return peak / 2**20
-
-
-def compare(out, expected, students):
-    scores = our_scores(map(json.loads, (out / "results.jsonl").read_bytes().splitlines()))
-    differing = [key for key in scores | expected if scores.get(key) != expected.get(key)]
-    if differing or len(list(out.glob("feedback/*.html"))) != students:
-        raise click.ClickException(f"Feedback is missing, or these scores differ: {differing[:20]}")
-
-
-main()
+compile_package()
+click.Group(commands=[beside_nbgrader, each_assignment, hostile_class], help=__doc__)()

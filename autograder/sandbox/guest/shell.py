@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import numbers
+import re
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
 from IPython.core.formatters import DisplayFormatter
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -25,6 +27,7 @@ from autograder.sandbox.values import text
 
 _MAX_MESSAGE = 2000
 _MAX_FRAMES = 8
+_MAGIC = re.compile(r"^\s*[%!?,;/]|=\s*[%!]|\?\s*$")
 
 
 class _LastValue(DisplayHook):
@@ -54,6 +57,12 @@ class _Formatter(DisplayFormatter):
         return super().format(obj, *args, **kwargs)
 
 
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        # Looking for magics token by token takes longer than running most cells.
+        return super().do_token_transforms(lines) if any(map(_MAGIC.search, lines)) else lines
+
+
 class Shell(InteractiveShell):
     def __init__(self) -> None:
         self.outputs = Outputs()
@@ -69,6 +78,7 @@ class Shell(InteractiveShell):
             colors="nocolor",
             separate_out2="",
         )
+        self.input_transformer_manager = _Transformer()
         self.db = {}  # IPython's own is a folder that a confined process cannot write
         builtins.input = _refuse_input
         redirect_streams(self.outputs)
@@ -133,6 +143,10 @@ class Shell(InteractiveShell):
 
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self, active_types=list(MIME_TYPES))
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        may_await = "await" in raw_cell or "async" in raw_cell
+        return may_await and super().should_run_async(raw_cell, **options)
 
     def init_virtualenv(self) -> None:
         pass

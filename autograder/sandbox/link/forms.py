@@ -63,7 +63,11 @@ def _dtype(description: Any) -> Any:
 
 def _time_parts(value: Any) -> Iterable[Any]:
     zone = value.tzinfo and datetime.timezone(value.utcoffset())
-    return [value.replace(tzinfo=zone).isoformat()]
+    return [value.replace(tzinfo=zone).isoformat(), value.fold]
+
+
+def _time(kind: Any) -> Form:
+    return Form(_time_parts, lambda text, fold: kind.fromisoformat(text).replace(fold=fold))
 
 
 def _pandas() -> Any:
@@ -141,8 +145,8 @@ FORMS: dict[str, Form] = {
     "fractions.Fraction": _attributes("numerator denominator", fractions.Fraction),
     "decimal.Decimal": Form(lambda it: [str(it)], decimal.Decimal),
     "datetime.date": _attributes("year month day", datetime.date),
-    "datetime.time": Form(_time_parts, datetime.time.fromisoformat),
-    "datetime.datetime": Form(_time_parts, datetime.datetime.fromisoformat),
+    "datetime.time": _time(datetime.time),
+    "datetime.datetime": _time(datetime.datetime),
     "datetime.timedelta": _attributes("days seconds microseconds", datetime.timedelta),
     "pathlib.PosixPath": Form(lambda it: [str(it)], pathlib.Path),
     "numpy.ndarray": Form(_array_parts, _array),

@@ -35,7 +35,6 @@ def remake_error(failure: Failure, parts: Any) -> BaseException:
     kind, args, attributes = parts or (fallback, (failure.message,), {})
     if not _is_error_class(kind) or issubclass(kind, BaseExceptionGroup):
         kind = Exception
-    error: BaseException
     try:
         # A library's constructor may want other arguments than those that it keeps.
         error = kind(*args) if kind.__module__ == "builtins" else kind.__new__(kind)
@@ -44,7 +43,7 @@ def remake_error(failure: Failure, parts: Any) -> BaseException:
     error.args = args
     vars(error).update({name: value for name, value in attributes.items() if name[:1] != "_"})
     vars(error)[ORIGIN] = failure
-    return error
+    return error  # type: ignore[no-any-return]
 
 
 def _is_error_class(kind: object) -> bool:

@@ -181,7 +181,7 @@ class Remote(codec.Packer):
         return Opaque(name)
 
     def _items(self, iterator: Proxy, key: str) -> Iterator[Any]:
-        return iter(lambda: self.ask("__next__", key, iterator), object())
+        return map(lambda _: self.ask("__next__", key, iterator), itertools.count())
 
     def _error_class(self, it: ErrorClass, other: Callable[[Any], Any]) -> Any:
         if it.number not in self._proxies:

@@ -1,0 +1,87 @@
+"""Worker processes, each with one judge. A task that is lost with its worker can be sent again."""
+
+import functools
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.util import Finalize
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import psutil
+
+from autograder.judge.judge import Judge
+
+Arguments = ParamSpec("Arguments")
+Outcome = TypeVar("Outcome")
+
+_judge: Callable[[], Judge]
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return psutil.cpu_count() or 1
+
+
+class Pool:
+    """If a worker dies, all open tasks raise BrokenProcessPool. Later ones get new workers."""
+
+    def __init__(self, make_judge: Callable[[], Judge], size: int) -> None:
+        self.size = size
+        self._start = functools.partial(
+            ProcessPoolExecutor,
+            size,
+            multiprocessing.get_context("fork"),  # so that workers inherit the collected checks
+            initializer=_start_worker,
+            initargs=(make_judge,),
+        )
+        self._executor = self._start()
+
+    def submit(
+        self,
+        task: Callable[Concatenate[Judge, Arguments], Outcome],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Future[Outcome]:
+        try:
+            return self._executor.submit(_run, task, *args, **kwargs)
+        except BrokenProcessPool:
+            self._executor.shutdown()
+            self._executor = self._start()
+            return self.submit(task, *args, **kwargs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error:
+            for worker in multiprocessing.active_children():
+                worker.terminate()
+        self._executor.shutdown()
+
+
+def _start_worker(make_judge: Callable[[], Judge]) -> None:
+    global _judge
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent ends its workers
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        judge = make_judge()
+    except Exception:  # the first task tries again, and reports the cause
+        _judge = make_judge
+    else:
+        _judge = lambda: judge  # noqa: E731
+        Finalize(None, judge.close, exitpriority=0)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(task: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    return task(_judge(), *args, **kwargs)

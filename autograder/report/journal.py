@@ -1,0 +1,68 @@
+"""The results so far, kept under --out, so that `grade` goes on where it stopped."""
+
+import contextlib
+import sqlite3
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import msgspec
+
+from autograder.errors import GraderError
+from autograder.judge.result import Result
+
+_DECODER = msgspec.json.Decoder(Result)
+_OPENING = """
+    PRAGMA locking_mode = EXCLUSIVE;
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    CREATE TABLE IF NOT EXISTS results (student TEXT PRIMARY KEY, digest TEXT, result BLOB);
+    BEGIN IMMEDIATE; COMMIT;
+"""
+
+
+class Journal:
+    """Each result is kept with a digest of what it came from. Deleting the file loses no work."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._explained():
+            self._database = sqlite3.connect(path, timeout=2, isolation_level=None)
+            self._database.executescript(_OPENING)
+
+    def digests(self) -> dict[str, str]:
+        with self._explained():
+            return dict(self._database.execute("SELECT student, digest FROM results"))
+
+    def forget(self, students: Collection[str]) -> None:
+        with self._explained(), self._database:
+            self._database.execute("BEGIN")
+            self._database.executemany("DELETE FROM results WHERE student = ?", zip(students))
+
+    def record(self, result: Result, digest: str) -> None:
+        row = result.student, digest, msgspec.json.encode(result)
+        with self._explained():
+            self._database.execute("REPLACE INTO results VALUES (?, ?, ?)", row)
+
+    def results(self, students: Collection[str]) -> Iterator[Result]:
+        """Read one at a time, so that a large class takes no more memory than a small one."""
+        with self._explained():
+            for student in students:
+                query = self._database.execute(
+                    "SELECT result FROM results WHERE student = ?", [student]
+                )
+                yield _DECODER.decode(query.fetchone()[0])
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            mend = {
+                sqlite3.SQLITE_BUSY: "another `grade` is using this folder, so wait for it",
+                sqlite3.SQLITE_CORRUPT: "delete it, and run the command again",
+                sqlite3.SQLITE_NOTADB: "delete it, and run the command again",
+            }.get(error.sqlite_errorcode & 0xFF, "free some space, and run the command again")
+            raise GraderError(f"Cannot use {self._path} ({error}); {mend}.") from None

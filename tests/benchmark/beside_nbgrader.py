@@ -1,0 +1,53 @@
+"""Times `autograder grade` beside nbgrader on one class, and compares every cell's score."""
+
+import json
+import random
+import statistics
+import tempfile
+from pathlib import Path
+
+import click
+
+from tests.benchmark.made_up_class import ASSIGNMENTS, write_class
+from tests.benchmark.measuring import grade, peak_memory, start_grading, timed
+from tests.nbgrader_oracle import nbgrader, nbgrader_scores, our_scores
+from tests.notebooks import save
+
+RUNS = 3
+
+
+@click.command(help=__doc__)
+@click.option("--assignment", "name", type=click.Choice(list(ASSIGNMENTS)), default="small")
+@click.option("--students", type=click.IntRange(min=1), default=200, show_default=True)
+@click.option("--seed", type=int, help="Repeats an earlier class.  [default: a new class]")
+def beside_nbgrader(name, students, seed):
+    seed = random.randrange(10**6) if seed is None else seed
+    with tempfile.TemporaryDirectory() as folder:
+        course = Path(folder)
+        save(course / "source" / name / "work.ipynb", ASSIGNMENTS[name])
+        nbgrader(course, "generate_assignment", name)
+        write_class(course, name, students, random.Random(seed))
+        click.echo(f"{students} submissions of the {name} assignment, seed {seed}")
+
+        runs = [timed(grade, course, name, f"out{run}") for run in range(RUNS)]
+        ours = statistics.median(runs)
+        peak = peak_memory(start_grading(course, name, "out"))
+        listed = ", ".join(f"{seconds:.2f}" for seconds in runs)
+        click.echo(f"autograder grade: {ours:.2f} s (median of {listed}), at most {peak:.0f} MB")
+
+        autograde = timed(nbgrader, course, "autograde", name)
+        feedback = timed(nbgrader, course, "generate_feedback", name)
+        click.echo(f"nbgrader autograde: {autograde:.1f} s, generate_feedback: {feedback:.1f} s")
+        click.echo(f"{(autograde + feedback) / ours:.1f} times as fast")
+
+        expected = nbgrader_scores(course, name)
+        for run in range(RUNS):
+            compare(course / f"out{run}", expected, students)
+        click.echo(f"All {len(expected)} cell scores agree.")
+
+
+def compare(out, expected, students):
+    scores = our_scores(map(json.loads, (out / "results.jsonl").read_bytes().splitlines()))
+    differing = [key for key in scores | expected if scores.get(key) != expected.get(key)]
+    if differing or len(list(out.glob("feedback/*.html"))) != students:
+        raise click.ClickException(f"Feedback is missing, or these scores differ: {differing[:20]}")
