@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from autograder.cli import authoring, grading
+from autograder.cli.compare import compare
 from autograder.cli.doctor import doctor
 from autograder.errors import GraderError, InputError, UnreadableError
 
@@ -52,5 +53,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
 
 
-for command in (*authoring.COMMANDS, *grading.COMMANDS, doctor):
+for command in (*authoring.COMMANDS, *grading.COMMANDS, compare, doctor):
     main.add_command(command)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.options import FOLDER, course_option
+from autograder.cli.options import FOLDER, course_option, python_option
 
 
 @click.command()
@@ -26,8 +26,9 @@ def init(folder: Path) -> None:
 @click.command()
 @click.argument("assignment")
 @click.option("--out", type=FOLDER, required=True, help="The copy goes to OUT/ASSIGNMENT/.")
+@python_option
 @course_option
-def release(assignment: str, out: Path, course: Path | None) -> None:
+def release(assignment: str, out: Path, python: str | None, course: Path | None) -> None:
     """Write the students' copy, without solutions or hidden checks.
 
     \b
@@ -36,11 +37,11 @@ def release(assignment: str, out: Path, course: Path | None) -> None:
     """
     from autograder.course.assignment import load_assignment
     from autograder.course.locate import find_assignment
-
-    loaded = load_assignment(*find_assignment(assignment, course))
-
     from autograder.course.release import release as write_release
 
+    loaded = load_assignment(*find_assignment(assignment, course), python)
+    for notice in loaded.config.not_honoured:
+        click.echo(notice)
     for path in write_release(loaded, out):
         click.echo(f"Wrote {path}")
 
@@ -60,9 +61,14 @@ def release(assignment: str, out: Path, course: Path | None) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write the findings to this file, as JUnit XML.",
 )
+@python_option
 @course_option
 def validate(
-    assignments: tuple[str, ...], seeds: int, junit: Path | None, course: Path | None
+    assignments: tuple[str, ...],
+    seeds: int,
+    junit: Path | None,
+    python: str | None,
+    course: Path | None,
 ) -> None:
     """Prove that assignments grade as they should.
 
@@ -75,13 +81,10 @@ def validate(
       autograder validate 05-contours
     """
     from autograder.cli.validate_course import validate_course
-    from autograder.course.locate import assignments_in, find_assignment, find_course
+    from autograder.course.locate import find_assignments
 
-    places = [find_assignment(name, course) for name in assignments]
-    if not places:
-        root = find_course(course)
-        places = [(root, folder) for folder in assignments_in(root)]
-    raise SystemExit(validate_course(places, seeds, junit))
+    places = find_assignments(assignments, course)
+    raise SystemExit(validate_course(places, seeds, junit, python))
 
 
 COMMANDS = (init, release, validate)

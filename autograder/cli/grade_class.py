@@ -10,7 +10,6 @@ from pathlib import Path
 import click
 
 from autograder.course.assignment import Assignment
-from autograder.course.version import version_of
 from autograder.errors import InputError
 from autograder.intake.layout import HandIn, find_hand_ins
 from autograder.intake.submission import digest_of
@@ -18,7 +17,7 @@ from autograder.judge.batch import Batch
 from autograder.judge.judge import Judge, require_confinement
 from autograder.judge.plan import Plan
 from autograder.judge.pool import Pool, available_cores
-from autograder.judge.result import Result
+from autograder.judge.result import Graded
 from autograder.report.files import OutFolder
 from autograder.report.journal import Journal
 from autograder.report.overview import Overview
@@ -34,6 +33,7 @@ class Grading:
     trusted: bool = False
     # Whether unchanged work is graded again.
     afresh: bool = False
+    into_nbgrader: bool = False
 
 
 def grade_class(grading: Grading) -> int:
@@ -45,13 +45,21 @@ def grade_class(grading: Grading) -> int:
         raise InputError(f"Students get all that is in {assignment.folder}; choose another --out.")
     if out.resolve() == grading.submissions.resolve():
         raise InputError(f"{out} holds the submissions; choose another --out.")
-    hand_ins, strays = find_hand_ins(grading.submissions, skip=[out.resolve()])
+    if grading.into_nbgrader and assignment.check_files:
+        raise InputError("nbgrader's gradebook has no place for pytest checks; omit --nbgrader.")
+    for notice in assignment.config.not_honoured:
+        click.echo(notice)
+    hand_ins, strays = find_hand_ins(grading.submissions, assignment, skip=[out.resolve()])
     folder = OutFolder(out, assignment.name)
     with contextlib.closing(Journal(folder.journal)) as journal:
         unchanged = _bring_up_to_date(grading, hand_ins, folder, journal)
         results = functools.partial(journal.results, [hand_in.student for hand_in in hand_ins])
         overview = Overview(results())
         folder.write_class(results, overview, strays)
+        if grading.into_nbgrader:
+            from autograder.report.nbgrader_course import write_to_nbgrader
+
+            write_to_nbgrader(assignment, hand_ins, journal.graded)
         from autograder.report import terminal
 
         terminal.print_class(results(), overview, strays)
@@ -70,7 +78,7 @@ def _bring_up_to_date(
 ) -> int:
     """Returns how many results could be kept."""
     folder.remove_drafts()
-    version = version_of(grading.assignment)
+    version = grading.assignment.version
     digests = {it.student: digest_of(it, grading.assignment, version) for it in hand_ins}
     known = {} if grading.afresh else journal.digests()
     changed = [
@@ -80,14 +88,14 @@ def _bring_up_to_date(
     ]
     journal.forget([hand_in.student for hand_in in changed])
     with contextlib.closing(_grade(grading, changed, folder)) as results:
-        for result, is_final in results:
-            journal.record(result, digests[result.student] if is_final else "")
+        for graded, is_final in results:
+            journal.record(graded, digests[graded.result.student] if is_final else "")
     return len(hand_ins) - len(changed)
 
 
 def _grade(
     grading: Grading, hand_ins: list[HandIn], folder: OutFolder
-) -> Generator[tuple[Result, bool], None, None]:
+) -> Generator[tuple[Graded, bool], None, None]:
     """Each result, and whether it can be kept. The cause of a fault may be gone next time."""
     if not hand_ins:
         return
@@ -100,5 +108,5 @@ def _grade(
 
         unsound = [fault.check for fault in batch.survey().unsound]
         terminal.print_unsound(unsound)
-        for result in terminal.with_progress(batch.grade(hand_ins), len(hand_ins)):
-            yield result, not unsound and result.status != "grader_error"
+        for graded in terminal.with_progress(batch.grade(hand_ins), len(hand_ins)):
+            yield graded, not unsound and graded.result.status != "grader_error"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.options import FOLDER, course_option, unconfined_option
+from autograder.cli.options import FOLDER, course_option, python_option, unconfined_option
 
 
 @click.command()
@@ -19,7 +19,13 @@ from autograder.cli.options import FOLDER, course_option, unconfined_option
     help="Submissions graded at once.  [default: one for each core]",
 )
 @click.option("--afresh", is_flag=True, help="Also grade work that has not changed.")
+@click.option(
+    "--nbgrader",
+    is_flag=True,
+    help="Also write into nbgrader's gradebook.db, autograded/ and feedback/.",
+)
 @unconfined_option
+@python_option
 @course_option
 def grade(
     assignment: str,
@@ -27,13 +33,15 @@ def grade(
     out: Path,
     jobs: int | None,
     afresh: bool,
+    nbgrader: bool,
     unconfined: bool,
+    python: str | None,
     course: Path | None,
 ) -> None:
     """Grade a class, and write a feedback page for each student.
 
     ASSIGNMENT is a name in the course or the path of its folder. SUBMISSIONS is one notebook, a
-    folder of STUDENT.ipynb files or of STUDENT/ folders, or nbgrader's submitted/ folder.
+    folder of STUDENT.ipynb files or of STUDENT/ folders, or nbgrader's submitted/ or inbound/.
 
     \b
     Example:
@@ -43,8 +51,10 @@ def grade(
     from autograder.course.assignment import load_assignment
     from autograder.course.locate import find_assignment
 
-    loaded = load_assignment(*find_assignment(assignment, course))
-    raise SystemExit(grade_class(Grading(loaded, submissions, out, jobs, unconfined, afresh)))
+    loaded = load_assignment(*find_assignment(assignment, course), python)
+    raise SystemExit(
+        grade_class(Grading(loaded, submissions, out, jobs, unconfined, afresh, nbgrader))
+    )
 
 
 @click.command()
@@ -73,7 +83,8 @@ def demo(out: Path) -> None:
 
 @click.command()
 @click.argument("notebook", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def check(notebook: Path) -> None:
+@python_option
+def check(notebook: Path, python: str | None) -> None:
     """Run a notebook's visible tests, as the grader will run them.
 
     \b
@@ -86,7 +97,7 @@ def check(notebook: Path) -> None:
     from autograder.judge.plan import Plan
     from autograder.judge.survey import Survey
 
-    assignment = load_standalone(notebook)
+    assignment = load_standalone(notebook, python)
     with contextlib.closing(Judge(Plan.collect(assignment), trusted=True)) as judge:
         from autograder.report.terminal import print_checks  # while the sandbox warms up
 

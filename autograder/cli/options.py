@@ -17,3 +17,9 @@ unconfined_option = click.option(
     is_flag=True,
     help="On a host that has no sandbox, run the work anyway, with all your own rights.",
 )
+
+python_option = click.option(
+    "--python",
+    metavar="PATH",
+    help="The Python, or its environment, that runs the notebooks.  [default: this one]",
+)

@@ -10,15 +10,15 @@ from autograder.report.junit import write_junit
 from autograder.report.terminal import print_finding
 
 
-def validate_course(places: list[tuple[Path, Path]], seeds: int, junit: Path | None) -> int:
+def validate_course(
+    places: list[tuple[Path, Path]], seeds: int, junit: Path | None, python: str | None
+) -> int:
     """Returns the exit status."""
-    if len(places) > 1:
-        import autograder.course.leaks  # noqa: F401  (slow, so done once, before the forks)
     findings: dict[str, list[Finding]] = {}
     workers = min(available_cores(), len(places))
     # A fresh process each time, as two courses may both have a package called `reference`.
     with multiprocessing.get_context("fork").Pool(workers, maxtasksperchild=1) as pool:
-        results = pool.imap(functools.partial(_validate, seeds=seeds), places)
+        results = pool.imap(functools.partial(_validate, seeds=seeds, python=python), places)
         for (_, folder), found in zip(places, results, strict=True):
             findings.setdefault(folder.name, []).extend(found)
             for finding in found:
@@ -28,5 +28,5 @@ def validate_course(places: list[tuple[Path, Path]], seeds: int, junit: Path | N
     return int(any(finding.problems for found in findings.values() for finding in found))
 
 
-def _validate(place: tuple[Path, Path], seeds: int) -> list[Finding]:
-    return validate(*place, seeds)
+def _validate(place: tuple[Path, Path], seeds: int, python: str | None) -> list[Finding]:
+    return validate(*place, seeds, python)

@@ -1,10 +1,11 @@
 """A made-up class: the students that the shipped course describes, a blank and a damaged file."""
 
-import json
 import tomllib
 from pathlib import Path
 
+from autograder.course import ipynb
 from autograder.course.assignment import Assignment, load_assignment
+from autograder.course.nodes import node_of
 from autograder.course.notebook import Notebook
 from autograder.course.solutions import PACKAGE
 from autograder.course.starter import DEMO_CLASS, starter_course
@@ -23,15 +24,10 @@ def write_demo_class(folder: Path) -> Assignment:
     files["damaged-file"] = files["blank"][:1000]
     folder.mkdir(parents=True, exist_ok=True)
     for student, text in files.items():
-        (folder / f"{student}.ipynb").write_text(text)
+        (folder / f"{student}.ipynb").write_bytes(text)
     return assignment
 
 
-def _handed_in(notebook: Notebook, answers: dict[str, str]) -> str:
-    document = json.loads(notebook.path.read_bytes())
-    cells = {cell.id: cell for cell in notebook.cells}
-    document["cells"] = [node for node in document["cells"] if node["id"] in cells]
-    for node in document["cells"]:
-        cell = cells[node["id"]]
-        node["source"] = answers.get(cell.grade_id, cell.released)
-    return json.dumps(document, indent=1)
+def _handed_in(notebook: Notebook, answers: dict[str, str]) -> bytes:
+    nodes = [node_of(cell, answers.get(cell.grade_id, cell.released)) for cell in notebook.cells]
+    return ipynb.encode(nodes, notebook.metadata, notebook.minor_version)

@@ -1,5 +1,6 @@
 """Reads a notebook file as plain JSON. nbformat is slow to import, and too strict for students."""
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -14,6 +15,8 @@ from autograder.sandbox.values import text as encodable
 MAX_FILE_MB = 100
 MAX_CELLS = 2000
 MAX_SOURCE_MB = 10
+
+_FIRST_WITH_IDS = 5
 
 
 class RawCell(msgspec.Struct):
@@ -32,10 +35,47 @@ class RawCell(msgspec.Struct):
         found = (self.metadata or {}).get("nbgrader")
         return found if isinstance(found, dict) else {}
 
+    @property
+    def tags(self) -> list[Any]:
+        found = (self.metadata or {}).get("tags")
+        return found if isinstance(found, list) else []
+
+    def as_node(self) -> dict[str, Any]:
+        """As it stands in a file, before it has been run."""
+        metadata = {} if self.metadata is None else self.metadata
+        node = {"cell_type": self.cell_type, "source": self.text, "metadata": metadata}
+        if self.cell_type == "code":
+            return node | {"id": self.id, "outputs": [], "execution_count": None}
+        return (
+            node | {"id": self.id} | ({"attachments": self.attachments} if self.attachments else {})
+        )
+
 
 class RawNotebook(msgspec.Struct):
     cells: list[RawCell]
     metadata: dict[str, Any] | None = None
+    nbformat_minor: Any = 0
+
+    @property
+    def kernel_name(self) -> str:
+        kernel = (self.metadata or {}).get("kernelspec")
+        return str(kernel.get("name", "")) if isinstance(kernel, dict) else ""
+
+
+def encode(nodes: list[dict[str, Any]], metadata: dict[str, Any], minor_version: int) -> bytes:
+    """A notebook file, laid out as Jupyter would. Cells have ids from format 4.5 on."""
+    cells, taken = [], set()
+    for place, node in enumerate(nodes):
+        cell = node | {"source": node["source"].splitlines(keepends=True)}
+        name = cell.pop("id")
+        if minor_version >= _FIRST_WITH_IDS:
+            cell["id"] = name if name and name not in taken else f"cell-number-{place}"
+            taken.add(name)
+        cells.append(cell)
+    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": minor_version}
+    return encodable(
+        json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    ).encode()
 
 
 def is_notebook(path: Path) -> bool:
@@ -50,7 +90,7 @@ def read(path: Path) -> RawNotebook:
         if path.stat().st_size > MAX_FILE_MB * MEGABYTE:
             raise unreadable(f"is larger than {MAX_FILE_MB} MB; clear its outputs and save it")
         data = path.read_bytes()
-        notebook = msgspec.convert(json.loads(data), RawNotebook)
+        notebook = _decode(data)
     except OSError as error:
         raise unreadable(f"cannot be opened: {error.strerror}") from None
     except RecursionError:
@@ -64,6 +104,21 @@ def read(path: Path) -> RawNotebook:
     if sum(len(cell.text) for cell in notebook.cells) > MAX_SOURCE_MB * MEGABYTE:
         raise unreadable(f"has more than {MAX_SOURCE_MB} MB of code and text")
     return notebook
+
+
+def _decode(data: bytes) -> RawNotebook:
+    try:
+        return msgspec.json.decode(data, type=RawNotebook)  # it passes over saved outputs
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        document = json.loads(data)  # as Jupyter does, which allows NaN and lone surrogates
+    if isinstance(document, dict) and document.get("nbformat") == 3:
+        import nbformat
+
+        with contextlib.suppress(Exception):
+            document = nbformat.convert(nbformat.v3.to_notebook_json(document), 4)
+            for cell in document.cells:
+                del cell["id"]  # it has just been drawn at random
+    return msgspec.convert(document, RawNotebook)
 
 
 def _why_not_json(data: bytes, error: ValueError) -> str:

@@ -1,11 +1,17 @@
 """Which global names each statement of a cell reads, binds and changes."""
 
 import ast
+import functools
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!](?![ =])[^\n]*", re.MULTILINE)
+_DEFINITION = re.compile(
+    r"^(?:(?:async +)?def|class) +(\w+)|^(\w[\w, ]{0,200})(?::[^=\n]{1,200})?=(?!=)", re.MULTILINE
+)
+_LONGEST = 200_000
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -43,13 +49,31 @@ def parse(source: str) -> ast.Module:
 
 
 def statements_of(source: str) -> list[Statement]:
-    try:
-        statements = [Statement(node) for node in parse(source).body]
-    except SyntaxError:
+    """A cell that Python cannot read has none, and so has one too long to be typed."""
+    if len(source) > _LONGEST:
         return []
-    for statement in statements:
-        _collect(statement.node, statement)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            statements = [Statement(node) for node in parse(source).body]
+        for statement in statements:
+            _collect(statement.node, statement)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
     return statements
+
+
+def words_in(sources: Iterable[str]) -> set[str]:
+    return {word for source in sources for word in _words(source)}
+
+
+@functools.lru_cache(1024)
+def _words(source: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", source))
+
+
+def defined_in(source: str) -> set[str]:
+    """By its lines alone, so that a cell with a syntax error is still recognised."""
+    return words_in(name for found in _DEFINITION.findall(source) for name in found)
 
 
 def reads_from_above(statements: list[Statement]) -> set[str]:

@@ -9,9 +9,11 @@ from typing import Any, Literal
 import msgspec
 
 from autograder.course import hints, ipynb, regions, solutions
-from autograder.errors import InputError, UnreadableError
+from autograder.course.nbgrader_config import NbgraderConfig
+from autograder.errors import InputError
 
-INSTRUCTOR_ONLY = "instructor-only"
+SCHEMA_VERSION = 3
+SKIP_TAG = "skip-execution"
 
 # "plain" cells are the instructor's, but students may edit them. "own" cells are a student's.
 Role = Literal["answer", "test", "task", "locked", "plain", "own"]
@@ -34,10 +36,12 @@ class Cell(msgspec.Struct, frozen=True):
     attachments: Any = None
     # The (module, function) pairs from `reference` that solve an answer cell.
     solutions: tuple[tuple[str, str], ...] = ()
+    metadata: dict[str, Any] = msgspec.field(default_factory=dict)
+    is_skipped: bool = False
 
     @property
     def is_code(self) -> bool:
-        return self.type == "code"
+        return self.type == "code" and not self.is_skipped
 
     @property
     def is_code_answer(self) -> bool:
@@ -45,7 +49,8 @@ class Cell(msgspec.Struct, frozen=True):
 
     @property
     def has_hidden_tests(self) -> bool:
-        return self.role == "test" and regions.contains(self.source, regions.HIDDEN_TESTS)
+        is_ours = self.role in ("test", "locked")
+        return is_ours and regions.contains(self.source, regions.HIDDEN_TESTS)
 
     def is_as_released(self, source: str) -> bool:
         return source.split() == self.released.split()
@@ -55,38 +60,28 @@ class Notebook(msgspec.Struct, frozen=True):
     path: Path
     cells: list[Cell]
     metadata: dict[str, Any]
+    minor_version: int = 0
 
     @property
     def name(self) -> str:
         return self.path.stem
 
 
-def is_instructor_only(metadata: dict[str, Any] | None) -> bool:
-    return INSTRUCTOR_ONLY in ((metadata or {}).get("tags") or ())
-
-
-def load_notebook(path: Path, course: Path) -> Notebook:
-    try:
-        raw = ipynb.read(path)
-    except UnreadableError as error:
-        raise InputError(f"Replace or mend the assignment's notebook: {error}") from None
-    metadata = raw.metadata or {}
-    language = str((metadata.get("kernelspec") or {}).get("language") or "python")
-    if language.lower() != "python":
-        raise InputError(f"{path} is written in {language}; use a notebook with a Python kernel.")
+def load_notebook(path: Path, raw: ipynb.RawNotebook, config: NbgraderConfig) -> Notebook:
     cells: dict[str | int, Cell] = {}
     for number, raw_cell in enumerate(raw.cells, 1):
-        if is_instructor_only(raw_cell.metadata):
-            continue
         try:
             answered = [name for cell in cells.values() for _, name in cell.solutions]
-            cell = _load_cell(raw_cell, course, answered)
+            cell = _load_cell(raw_cell, number, config, answered)
             if cell.grade_id in cells:
                 raise ValueError(f"repeats the grade_id {cell.grade_id!r}; give it another")
         except ValueError as error:
-            raise InputError(f"Cell {number} of {path} {error}.") from None
+            opening = raw_cell.text.strip().partition("\n")[0][:40]
+            raise InputError(f"Cell {number} ({opening!r}) of {path} {error}.") from None
         cells[cell.grade_id or number] = cell
-    return Notebook(path, list(_with_hint_lines(cells.values(), course)), metadata)
+    minor = raw.nbformat_minor if isinstance(raw.nbformat_minor, int) else 0
+    hinted = _with_hint_lines(cells.values(), config.course)
+    return Notebook(path, list(hinted), raw.metadata or {}, minor)
 
 
 def role_of(raw: ipynb.RawCell) -> Role:
@@ -104,6 +99,8 @@ def points_of(raw: ipynb.RawCell) -> float | None:
     if not (raw.nbgrader.get("grade") or raw.nbgrader.get("task")):
         return None
     try:
+        if not raw.nbgrader.get("schema_version"):  # the first version took these for 0
+            return max(float(raw.nbgrader.get("points") or 0), 0)
         points = float(raw.nbgrader["points"])
     except (KeyError, TypeError, ValueError):
         points = math.nan
@@ -126,24 +123,34 @@ def _with_hint_lines(cells: Iterable[Cell], course: Path) -> Iterator[Cell]:
         yield cell
 
 
-def _load_cell(raw: ipynb.RawCell, course: Path, answered: list[str]) -> Cell:
-    role, source = role_of(raw), raw.text
+def _load_cell(
+    raw: ipynb.RawCell, number: int, config: NbgraderConfig, answered: list[str]
+) -> Cell:
+    role, source, stub, course = role_of(raw), raw.text, config.stub(raw.cell_type), config.course
+    if raw.nbgrader.get("schema_version", 0) not in range(SCHEMA_VERSION + 1):
+        raise ValueError("has the metadata of a newer nbgrader; update autograder")
+    if regions.contains(source, regions.SOLUTION) and config.allows_anywhere(regions.SOLUTION):
+        if role == "plain":
+            role = "answer"
+        elif role != "answer":
+            source = regions.replace(source, regions.SOLUTION, stub)
     grade_id = str(raw.nbgrader.get("grade_id") or "") if role != "plain" else ""
+    if not grade_id and role != "plain" and role_of(raw) in ("plain", "locked"):
+        grade_id = f"cell-number-{number}"
     if role != "plain" and not re.fullmatch(r"[\w-]+", grade_id, re.ASCII):
         raise ValueError("needs a grade_id made of letters, digits, - and _")
-    # Left as comments, these lines would give everyone full marks.
-    if role == "test" and re.search(r"^\s*#+\s*(HASHED\s+)?AUTOTEST\b", source, re.MULTILINE):
-        raise ValueError("uses AUTOTEST, which is not supported; write the assertions out")
 
     released = source
-    stub = regions.CODE_STUB if raw.cell_type == "code" else regions.TEXT_STUB
     for region, roles in _REGION_ROLES.items():
-        if regions.contains(source, region) and role not in roles:
+        is_in_place = role in roles or config.allows_anywhere(region)
+        if regions.contains(source, region) and not is_in_place:
             raise ValueError(f"has BEGIN {region}; make it a cell of the kind {roles[0]!r}")
         released = regions.replace(released, region, stub if region == regions.SOLUTION else "")
 
     imported = []
-    if role == "answer" and not regions.contains(source, regions.SOLUTION):
+    if role == "plain":
+        source = released
+    elif role == "answer" and not regions.contains(source, regions.SOLUTION):
         released = stub
         if raw.cell_type == "code" and (imported := solutions.imported_names(source)):
             released = "\n\n\n".join(solutions.Module(course, m).stub(f) for m, f in imported)
@@ -154,6 +161,7 @@ def _load_cell(raw: ipynb.RawCell, course: Path, answered: list[str]) -> Cell:
         names = ", ".join(name for _, name in given)
         code = solutions.enclosed(solutions.source_of(course, given, answered), names, names)
         source = released = hints.OPENING_REMARKS.findall(source)[0] + code
+    skipping = config.of_execution("skip_cells_with_tag", SKIP_TAG)
     return Cell(
         role=role,
         type=raw.cell_type,
@@ -162,5 +170,8 @@ def _load_cell(raw: ipynb.RawCell, course: Path, answered: list[str]) -> Cell:
         id=raw.id if isinstance(raw.id, str) else None,
         grade_id=grade_id,
         points=points_of(raw),
+        attachments=raw.attachments,
         solutions=tuple(imported),
+        metadata=raw.metadata or {},
+        is_skipped=role != "test" and skipping in raw.tags,
     )

@@ -5,22 +5,19 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import nbformat
-from nbgrader import utils
-from nbgrader.nbgraderformat import SCHEMA_VERSION
-from nbgrader.preprocessors import ClearOutput, ComputeChecksums, LockCells
 
-from autograder.course import ipynb
+from autograder.course import ipynb, regions
 from autograder.course.assignment import RELEASE_KEY, Assignment
 from autograder.course.hint_cell import hint_cell
-from autograder.course.locate import SOURCE_FOLDERS
-from autograder.course.notebook import Cell, Notebook, is_instructor_only
+from autograder.course.locate import source_folders
+from autograder.course.nodes import checksum, node_of
+from autograder.course.notebook import Notebook
 from autograder.errors import InputError, UnreadableError
 
 
 def release(assignment: Assignment, out: Path) -> list[Path]:
     target = out / assignment.name
-    sources = [assignment.folder, *(assignment.course / name for name in SOURCE_FOLDERS)]
+    sources = [assignment.folder, *source_folders(assignment.course)]
     if any(target.resolve().is_relative_to(source.resolve()) for source in sources):
         raise InputError(f"{target} is among the course's sources; choose another --out.")
     notebooks = {target / notebook.path.name: notebook for notebook in assignment.notebooks}
@@ -30,27 +27,32 @@ def release(assignment: Assignment, out: Path) -> list[Path]:
 
     target.mkdir(parents=True, exist_ok=True)
     for path, notebook in notebooks.items():
-        nbformat.write(_students_copy(notebook, assignment), path)
+        path.write_bytes(students_copy(notebook, assignment))
     for name, source in assignment.data_files.items():
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target / name)
+        if name in assignment.settings.student_files and source.suffix == ".py":
+            (target / name).write_text(_without_solutions(source, assignment), encoding="utf-8")
+        else:
+            shutil.copyfile(source, target / name)
     return [*notebooks, *(target / name for name in assignment.data_files)]
 
 
-def _students_copy(notebook: Notebook, assignment: Assignment) -> Any:
-    copy = nbformat.reads(notebook.path.read_text(encoding="utf-8-sig"), as_version=4)
-    copy.cells = [node for node in copy.cells if not is_instructor_only(node.metadata)]
-    for node, cell in zip(copy.cells, notebook.cells, strict=True):
-        _hand_out(node, cell)
+def students_copy(notebook: Notebook, assignment: Assignment) -> bytes:
+    nodes = [node_of(cell, cell.released) for cell in notebook.cells]
     if hints := hint_cell(assignment.course, notebook):
-        copy.cells.insert(_place_of_hints(notebook), _folded(hints, copy.nbformat_minor))
+        nodes.insert(_place_of_hints(notebook), _folded(hints))
     # Saved widgets hold the outputs of the instructor's run.
-    for key in ("widgets", "celltoolbar"):
-        copy.metadata.pop(key, None)
-    copy.metadata[RELEASE_KEY] = {"limits": msgspec.to_builtins(assignment.settings.limits)}
-    for step in (ClearOutput, LockCells, ComputeChecksums):
-        copy, _ = step().preprocess(copy, {})
-    return copy
+    metadata = {k: v for k, v in notebook.metadata.items() if k not in ("widgets", "celltoolbar")}
+    metadata[RELEASE_KEY] = {"limits": msgspec.to_builtins(assignment.settings.limits)}
+    return ipynb.encode(nodes, metadata, notebook.minor_version)
+
+
+def _without_solutions(module: Path, assignment: Assignment) -> str:
+    try:
+        text = module.read_text(encoding="utf-8-sig")
+        return regions.replace(text, regions.SOLUTION, assignment.config.stub("code"))
+    except ValueError as error:
+        raise InputError(f"Mend {module}: {error}.") from None
 
 
 def _place_of_hints(notebook: Notebook) -> int:
@@ -62,36 +64,15 @@ def _place_of_hints(notebook: Notebook) -> int:
     )
 
 
-def _folded(source: str, minor_version: int) -> Any:
+def _folded(source: str) -> dict[str, Any]:
     metadata = {"jupyter": {"source_hidden": True}, "cellView": "form", "editable": False}
-    node = nbformat.v4.new_code_cell(source, metadata=metadata, id="generated-hints")
-    if minor_version < 5:  # these have no cell ids
-        del node["id"]
-    return node
-
-
-def _hand_out(node: Any, cell: Cell) -> None:
-    node.source = cell.released
-    for name in list(node.get("attachments", ())):
-        if cell.source != cell.released and f"attachment:{name}" not in cell.released:
-            del node.attachments[name]
-    if cell.role != "plain":
-        flags = node.metadata.nbgrader
-        defaults = {"grade": False, "solution": False, "locked": False}
-        flags.update({**defaults, **flags, "schema_version": SCHEMA_VERSION})
-        if cell.points is not None:
-            flags["points"] = cell.points
+    return ipynb.RawCell("code", source, "generated-hints", metadata).as_node()
 
 
 def _holds_work(path: Path) -> bool:
     """Whether any answer differs from the stub whose checksum it carries."""
     try:
-        cells = ipynb.read(path).cells
-    except UnreadableError:
+        answers = [cell for cell in ipynb.read(path).cells if cell.nbgrader.get("solution")]
+        return any(checksum(cell.as_node()) != cell.nbgrader["checksum"] for cell in answers)
+    except (UnreadableError, KeyError, TypeError, ValueError):
         return True
-    answers = [
-        nbformat.from_dict({"cell_type": c.cell_type, "source": c.text, "metadata": c.metadata})
-        for c in cells
-        if c.nbgrader.get("solution")
-    ]
-    return any(utils.compute_checksum(c) != c.metadata.nbgrader.get("checksum") for c in answers)

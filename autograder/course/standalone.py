@@ -8,12 +8,13 @@ import msgspec
 from autograder.course import ipynb, regions
 from autograder.course.assignment import RELEASE_KEY, Assignment
 from autograder.course.files import is_litter, walk
+from autograder.course.nbgrader_config import NbgraderConfig
 from autograder.course.notebook import Cell, Notebook, points_of, role_of
-from autograder.course.settings import Settings
+from autograder.course.settings import Settings, find_python
 from autograder.errors import InputError
 
 
-def load_standalone(path: Path) -> Assignment:
+def load_standalone(path: Path, python: str | None) -> Assignment:
     raw = ipynb.read(path)
     cells: list[Cell] = []
     for raw_cell in raw.cells:
@@ -30,13 +31,15 @@ def load_standalone(path: Path) -> Assignment:
     if not any(cell.role == "test" for cell in cells):
         raise InputError(f"{path} has no test cells; give a notebook that your course released.")
     try:
-        settings = msgspec.convert((raw.metadata or {}).get(RELEASE_KEY, {}), Settings)
+        limits = msgspec.convert((raw.metadata or {}).get(RELEASE_KEY, {}), Settings).limits
     except msgspec.ValidationError as error:
         raise InputError(f"Remove {RELEASE_KEY!r} from the metadata of {path}: {error}.") from None
     folder = path.resolve().parent
     code = "\n".join(cell.source for cell in cells if cell.is_code)
     notebook = Notebook(path, cells, {})
-    return Assignment(folder, folder, [notebook], _files_named_in(code, folder), [], settings)
+    settings = Settings(limits=limits, python=python and find_python(python, Path.cwd()))
+    files = _files_named_in(code, folder)
+    return Assignment(NbgraderConfig(folder), folder, [notebook], files, [], settings)
 
 
 def _files_named_in(code: str, folder: Path) -> dict[str, Path]:

@@ -11,11 +11,13 @@ from autograder.course import ipynb
 from autograder.course.answers import Answers
 from autograder.course.assignment import Assignment
 from autograder.course.files import walk
+from autograder.course.names import defined_in
 from autograder.course.notebook import Notebook
 from autograder.course.version import digest
 from autograder.errors import UnreadableError
 from autograder.intake.layout import HandIn, printable
-from autograder.intake.rebuild import Rebuilt, match_cells, rebuild
+from autograder.intake.matching import BY_PLACE, Matching, names_asked_for
+from autograder.intake.rebuild import Rebuilt, rebuild
 from autograder.sandbox.limits import MEGABYTE
 
 MAX_FILES = 5000
@@ -59,7 +61,7 @@ def read_submission(hand_in: HandIn, assignment: Assignment) -> Submission:
         names = ", ".join(printable(path.name) for path in files[:5])
         raise UnreadableError(" ".join(problems.values()) or f"No notebook is among: {names}.")
 
-    submission = Submission(hand_in.student, [], {})
+    submission = Submission(hand_in.student, [], {}, list(hand_in.doubts))
     expected = {notebook.path.name.lower() for notebook in assignment.notebooks}
     for notebook in assignment.notebooks:
         if found := candidates.get(notebook.name):
@@ -78,7 +80,12 @@ def read_submission(hand_in: HandIn, assignment: Assignment) -> Submission:
         if path.name.lower() in expected or not complete
     ]
     _refuse_oversized(submission.files, assignment)
-    submission.files = _under(assignment.data_files, submission.files)
+    submission.files = _under(assignment.provided_files, submission.files)
+    submission.doubts += [
+        f"{name} was not handed in beside the notebook."
+        for name in assignment.settings.student_files
+        if name not in submission.files
+    ]
     return submission
 
 
@@ -89,7 +96,8 @@ def digest_of(hand_in: HandIn, assignment: Assignment, version: str) -> str:
         room = (assignment.settings.limits.disk_mb + ipynb.MAX_FILE_MB) * MEGABYTE
         if all(map(_is_plain_file, files)) and sum(it.stat().st_size for it in files) < room:
             top = hand_in.paths[0].parent
-            return digest(((os.path.relpath(path, top), path) for path in files), version)
+            named = ((os.path.relpath(path, top), path) for path in files)
+            return digest(named, version, hand_in.time, hand_in.seconds_late, hand_in.doubts)
     except (UnreadableError, OSError):
         pass
     return secrets.token_hex()
@@ -105,7 +113,8 @@ def _files_of(hand_in: HandIn, assignment: Assignment) -> list[Path]:
         root = own if own.is_dir() and not own.is_symlink() else path
         others = {path / name for name in assignment.other_names} if root == path else set()
         try:
-            files += itertools.islice(walk(root, follow_links=False, skip=others), MAX_FILES + 1)
+            found = walk(root, follow_links=False, skip=others, ignore=assignment.config.ignored)
+            files += itertools.islice(found, MAX_FILES + 1)
         except OSError as error:
             raise UnreadableError(f"The folder cannot be read: {error.strerror}.") from None
     if len(files) > MAX_FILES or sum(map(ipynb.is_notebook, files)) > MAX_NOTEBOOKS:
@@ -138,13 +147,22 @@ def _sort_notebooks(
 
 
 def _original_of(path: Path, cells: list[ipynb.RawCell], assignment: Assignment) -> Notebook:
+    if len(assignment.notebooks) == 1 and path.name == assignment.notebooks[0].path.name:
+        return assignment.notebooks[0]
+
+    defined = {name for cell in cells for name in defined_in(cell.text)}
+
     def likeness(notebook: Notebook) -> tuple[bool, float]:
-        matches = match_cells(notebook, cells)
+        matches = {i for i, it in Matching(notebook, cells).found.items() if it.by != BY_PLACE}
         share = len(matches) / max(len(notebook.cells), 1)
         answers = [index in matches for index, c in enumerate(notebook.cells) if c.role == "answer"]
+        asked = [
+            names_asked_for(notebook, i) for i, c in enumerate(notebook.cells) if c.is_code_answer
+        ]
+        is_answered = set(answers) == {True} or (any(asked) and defined >= set().union(*asked))
         named = path.stem.lower() == notebook.name.lower()
         # Every assignment has a few cells in common with the others, such as its imports.
-        return named or share >= 1 / 3 or set(answers) == {True}, share + named
+        return named or share >= 1 / 3 or is_answered, share + named
 
     (alike, _), best = max(
         ((likeness(notebook), notebook) for notebook in assignment.notebooks), key=lambda p: p[0]
@@ -184,7 +202,7 @@ def _is_plain_file(path: Path) -> bool:
 
 def _refuse_oversized(files: dict[str, Path], assignment: Assignment) -> None:
     limit = assignment.settings.limits.disk_mb
-    own = (path for name, path in files.items() if name not in assignment.data_files)
+    own = (path for name, path in files.items() if name not in assignment.provided_files)
     if sum(path.stat().st_size for path in own) > limit * MEGABYTE:
         raise UnreadableError(f"The files beside the notebook take more than {limit} MB.")
 

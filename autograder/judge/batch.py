@@ -13,7 +13,7 @@ from autograder.intake.layout import HandIn
 from autograder.judge.judge import Judge, unscored
 from autograder.judge.plan import Plan
 from autograder.judge.pool import Pool
-from autograder.judge.result import Graded, Result
+from autograder.judge.result import Graded
 from autograder.judge.survey import Survey
 
 Report = Callable[[Graded], None]
@@ -24,7 +24,7 @@ _ENDED = "The process that graded this was ended again and again; is the machine
 
 
 class Batch:
-    """`report` runs in the worker, so only the Result comes back."""
+    """`report` runs in the worker, so that pages are made on all cores."""
 
     def __init__(self, plan: Plan, pool: Pool, report: Report) -> None:
         self._plan, self._pool, self._report = plan, pool, report
@@ -40,11 +40,11 @@ class Batch:
             raise GraderError(_ENDED)
         return _decoded(self._survey.result())
 
-    def grade(self, hand_ins: Iterable[HandIn]) -> Iterator[Result]:
+    def grade(self, hand_ins: Iterable[HandIn]) -> Iterator[Graded]:
         """The results, in the order in which they are ready."""
         self.survey()
         waiting = deque(hand_ins)
-        running: dict[Future[Result], HandIn] = {}
+        running: dict[Future[Graded], HandIn] = {}
         while waiting or running:
             while waiting and len(running) < _QUEUED_PER_WORKER * self._pool.size:
                 running[self._submit(waiting[0])] = waiting[0]
@@ -56,20 +56,20 @@ class Batch:
                 hand_in = running.pop(future)
                 yield self._alone(hand_in) if _is_lost(future) else future.result()
 
-    def _alone(self, hand_in: HandIn) -> Result:
+    def _alone(self, hand_in: HandIn) -> Graded:
         """With nothing else running, a submission that kills its worker takes no other along."""
         for _ in range(_TRIES):
             if not _is_lost(future := self._submit(hand_in)):
                 return future.result()
         graded = unscored(self._plan, hand_in.student, "grader_error", _ENDED)
         self._report(graded)
-        return graded.result
+        return graded
 
-    def _submit(self, hand_in: HandIn) -> Future[Result]:
+    def _submit(self, hand_in: HandIn) -> Future[Graded]:
         return self._pool.submit(_grade, hand_in, self._survey.result(), self._report)
 
 
-def _is_lost(future: Future[Result]) -> bool:
+def _is_lost(future: Future[Graded]) -> bool:
     return isinstance(future.exception(), BrokenProcessPool)
 
 
@@ -82,8 +82,8 @@ def _decoded(survey: bytes) -> Survey:
     return msgspec.msgpack.decode(survey, type=Survey)
 
 
-def _grade(judge: Judge, hand_in: HandIn, survey: bytes, report: Report) -> Result:
+def _grade(judge: Judge, hand_in: HandIn, survey: bytes, report: Report) -> Graded:
     judge.survey = _decoded(survey)
     graded = judge.grade(hand_in)
     report(graded)
-    return graded.result
+    return graded

@@ -6,7 +6,6 @@ import re
 import msgspec
 
 from autograder.course.notebook import Cell
-from autograder.intake.rebuild import is_unanswered
 from autograder.judge.failures import describe_failure, describe_stop, status_of
 from autograder.judge.result import Check
 from autograder.judge.run import Ran
@@ -60,6 +59,6 @@ def score_manual_cell(
     # Students often leave the stub and write in a new cell below it.
     below = cells[index + 1 : index + 2]
     may_be_elsewhere |= any(other.role == "own" for other in below)
-    if cell.role == "answer" and is_unanswered(cell) and not may_be_elsewhere:
+    if cell.role == "answer" and cell.is_as_released(cell.source) and not may_be_elsewhere:
         return check.settled("failed", UNANSWERED)
     return check.settled("pending", "A person will mark this.")

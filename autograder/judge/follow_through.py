@@ -3,14 +3,15 @@
 The second try has solutions in its process, so nothing that it prints, raises or returns is shown.
 """
 
-import re
 from pathlib import Path
 
 import msgspec
 
 from autograder.course.answers import mended_answer
+from autograder.course.names import defined_in, words_in
 from autograder.course.notebook import Cell
-from autograder.intake.rebuild import Rebuilt, is_unanswered
+from autograder.intake.matching import is_unanswered
+from autograder.intake.rebuild import Rebuilt
 from autograder.judge.marking import Marking
 from autograder.judge.plan import place_of_checks
 
@@ -80,13 +81,9 @@ def _is_theirs(cell: Cell) -> bool:
 
 def _words_reached(answer: Cell, cells: list[Cell]) -> set[str]:
     """Those of the answer, and of each cell that defines one of them."""
-    words = set(re.findall(r"\w+", answer.source))
+    words = words_in([answer.source])
     waiting = [cell for cell in cells if cell is not answer]
-    while reached := [cell for cell in waiting if words & _defined_in(cell)]:
+    while reached := [cell for cell in waiting if words & defined_in(cell.source)]:
         waiting = [cell for cell in waiting if not any(cell is other for other in reached)]
-        words.update(word for cell in reached for word in re.findall(r"\w+", cell.source))
+        words |= words_in(cell.source for cell in reached)
     return words
-
-
-def _defined_in(cell: Cell) -> set[str]:
-    return set(re.findall(r"^(?:def +|class +|(?=\w+ *=))(\w+)", cell.source, re.MULTILINE))

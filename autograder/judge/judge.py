@@ -5,8 +5,11 @@ import functools
 from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
+import msgspec
+
 from autograder.course.notebook import Cell
 from autograder.errors import GraderError, InputError, UnreadableError
+from autograder.intake.lateness import penalty
 from autograder.intake.layout import HandIn
 from autograder.intake.rebuild import Rebuilt
 from autograder.intake.submission import NothingHandedIn, Submission, read_submission
@@ -21,6 +24,11 @@ from autograder.sandbox.confinement import host_can_confine
 from autograder.sandbox.process import start_process
 from autograder.sandbox.warm import WarmProcess
 from autograder.sandbox.watch import Allowance, Watch
+
+_REFUSALS = {
+    "access": "The code tried for a file, a program or the network, which grading does not allow.",
+    "package": "The code imports a package that is not installed for grading.",
+}
 
 
 def require_confinement() -> None:
@@ -47,8 +55,9 @@ class Judge:
         self._start_warm = functools.partial(
             WarmProcess,
             assignment.imports,
-            [assignment.course, assignment.folder, *secrets],
+            [assignment.course, assignment.config.root, assignment.folder, *secrets],
             assignment.settings.limits,
+            assignment.settings.python,
             confined=not trusted or host_can_confine(),
         )
         self._warm = self._start_warm()
@@ -56,19 +65,35 @@ class Judge:
     @functools.cached_property
     def survey(self) -> Survey:
         """A judge can be given another's, by assignment."""
-        files = self._plan.assignment.data_files
+        assignment, refusals = self._plan.assignment, set()
+
+        def mark(notebook: Rebuilt, placement: Placement) -> Marking:
+            allowance = Allowance(assignment.settings.limits)
+            marking = self._pass(notebook, assignment.data_files, placement, allowance, show=False)
+            refusals.update(allowance.refusals)
+            return marking
+
         with self._restarting_on_error():
-            return survey(
-                self._plan,
-                lambda notebook, placement: self._pass(notebook, files, placement, show=False),
-            )
+            return msgspec.structs.replace(survey(self._plan, mark), refusals=refusals)
 
     def grade(self, hand_in: HandIn) -> Graded:
         """Tries twice, since one of its processes may have been killed from outside."""
         limits = self._plan.assignment.settings.limits
         graded = self._grade(hand_in, allowance := Allowance(limits))
         is_in_doubt = allowance.was_killed or graded.result.status == "grader_error"
-        return self._grade(hand_in, Allowance(limits)) if is_in_doubt else graded
+        if is_in_doubt:
+            graded = self._grade(hand_in, Allowance(limits))
+        graded.result.submitted_at = hand_in.time
+        if hand_in.seconds_late and graded.result.score:
+            self._take_penalties(graded.result, hand_in.seconds_late)
+        return graded
+
+    def _take_penalties(self, result: Result, seconds_late: float) -> None:
+        config = self._plan.assignment.config
+        for name in dict.fromkeys(check.notebook for check in result.checks):
+            score = total([check.score or 0 for check in result.checks if check.notebook == name])
+            result.late_penalties[name] = penalty(config, result.student, score, seconds_late)
+        result.score = total([result.score or 0, -sum(result.late_penalties.values())])
 
     def _grade(self, hand_in: HandIn, allowance: Allowance) -> Graded:
         try:
@@ -103,7 +128,10 @@ class Judge:
         watch = Watch(allowance or Allowance(assignment.settings.limits))
         start = Starters(
             functools.partial(start_process, self._warm.students, files, watch),
-            functools.partial(start_process, self._warm.examiners, assignment.data_files, watch),
+            functools.partial(
+                start_process, self._warm.examiners, assignment.provided_files, watch
+            ),
+            is_our_python=assignment.settings.python is None,
         )
         return Run(cells, placement.outside, start)
 
@@ -133,10 +161,10 @@ class Judge:
                 if check.id in marking.broken and fault.broke_down:
                     return unscored(self._plan, submission.student, "grader_error", cause)
                 doubts.append(cause)
-        graded = self._sum_up(submission, markings, doubts)
-        if any(check.lost_points for check in graded.result.checks):
+        if any(check.lost_points and not check.manual for it in markings for check in it.checks):
             self._warm.require_disk_space()
-        return graded
+            doubts += [_REFUSALS[it] for it in sorted(allowance.refusals - self.survey.refusals)]
+        return self._sum_up(submission, markings, doubts)
 
     def _mark(self, submission: Submission, allowance: Allowance, *, show: bool) -> list[Marking]:
         files, for_feedback = submission.files, Allowance(allowance.limits)

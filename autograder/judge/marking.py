@@ -2,7 +2,8 @@
 
 from collections.abc import Container
 
-from autograder.intake.rebuild import Rebuilt, is_unanswered
+from autograder.intake.matching import is_unanswered
+from autograder.intake.rebuild import Rebuilt
 from autograder.judge import cells as in_notebook
 from autograder.judge.failures import describe_failure, describe_stop
 from autograder.judge.picture import Picture
@@ -89,7 +90,7 @@ class Marking:
             self._exercise = cell.grade_id
         if cell.is_code_answer:
             self._tested = cell.grade_id
-        shown = Shown(name, self._exercise, cell)
+        shown = Shown(name, self._exercise, cell, place=index)
         if cell.role == "answer" and index and cells[index - 1].role in ("plain", "locked"):
             shown.task = cells[index - 1].source if cells[index - 1].type == "markdown" else ""
         is_theirs = cell.role in ("answer", "own")

@@ -43,10 +43,6 @@ class Placement(msgspec.Struct):
     inside: dict[str, str] = msgspec.field(default_factory=dict)
 
 
-def words_in(sources: Iterable[str]) -> set[str]:
-    return {word for source in sources for word in re.findall(r"\w+", source)}
-
-
 def place(notebook: Notebook, inside: Mapping[str, str]) -> Placement:
     """`inside` holds the cells that are known already to need the student's process."""
     cells = [(cell, statements_of(cell.source)) for cell in notebook.cells if cell.is_code]

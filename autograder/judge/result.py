@@ -1,6 +1,7 @@
 """What grading yields. Every report is made from these."""
 
 import math
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -39,10 +40,16 @@ class Check(msgspec.Struct, kw_only=True):
     mistake: str | None = None
     explanation: str = ""
     hint: str = ""
+    # A marker's words to the student.
+    comment: str = ""
 
     @property
     def lost_points(self) -> bool:
         return self.status not in ("passed", "pending")
+
+    def mark_by_hand(self, score: float) -> None:
+        self.score, self.message = score, "" if self.manual else "Staff have set this score."
+        self.status = "passed" if score >= self.points else "partial" if score else "failed"
 
     def settled(self, status: CheckStatus, message: str = "", detail: str = "") -> "Check":
         score = {"passed": self.points, "pending": None}.get(status, 0.0)
@@ -58,6 +65,9 @@ class Result(msgspec.Struct, kw_only=True):
     status: Status
     # Points that await a person, and are not in `score`.
     pending: float = 0.0
+    # What the course's nbgrader settings take for lateness, by notebook. It is off `score`.
+    late_penalties: dict[str, float] = msgspec.field(default_factory=dict)
+    submitted_at: datetime | None = None
     # Why the status is not "graded".
     message: str = ""
     files: list[str] = msgspec.field(default_factory=list)
@@ -76,6 +86,8 @@ class Shown(msgspec.Struct):
     # Of an answer: the instructor's text above it, and a drawing of where it went wrong.
     task: str = ""
     picture: Picture | None = None
+    # Among the notebook's rebuilt cells.
+    place: int = 0
 
 
 class Graded(msgspec.Struct):

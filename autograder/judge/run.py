@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from autograder.course.names import words_in
 from autograder.course.notebook import Cell
-from autograder.judge.placement import Outside, words_in
+from autograder.judge.placement import Outside
 from autograder.sandbox.limits import Stopped
 from autograder.sandbox.link.briefing import Habits
 from autograder.sandbox.messages import CellDone, Examine, RunCell, Serve
@@ -26,6 +27,8 @@ class Ran(msgspec.Struct):
 class Starters(NamedTuple):
     student: Callable[[], GuestProcess]
     examiner: Callable[[], GuestProcess]
+    # Whether a function's code means the same there.
+    is_our_python: bool
 
 
 class Run:
@@ -33,6 +36,7 @@ class Run:
 
     def __init__(self, cells: list[Cell], outside: Mapping[str, Outside], start: Starters) -> None:
         self.cells = cells
+        self.is_our_python = start.is_our_python
         self._outside = outside
         self._start = start
         self._student: GuestProcess | None = None
@@ -72,7 +76,9 @@ class Run:
                 branch.run_cell(-1, _RESEED.format(seed), show=False)
             return branch
 
-        start = Starters(lambda: branch_of(self.process()), lambda: branch_of(self._examining()))
+        start = self._start._replace(
+            student=lambda: branch_of(self.process()), examiner=lambda: branch_of(self._examining())
+        )
         return Run(cells, self._outside, start)
 
     def close(self) -> None:

@@ -14,10 +14,12 @@ from autograder.judge.marking import Marking
 from autograder.judge.placement import Placement, place
 from autograder.judge.plan import Plan
 from autograder.judge.result import Check
+from autograder.sandbox.messages import Refusal
 
 Mark = Callable[[Rebuilt, Placement], Marking]
 
 _FAILS_OUTSIDE = "the solution passes it only there"
+_UNPROVEN = "the solution fails it, so nothing shows that it can be moved"
 
 
 class Unsound(msgspec.Struct):
@@ -31,6 +33,8 @@ class Survey(msgspec.Struct):
     # By the notebook's name.
     placements: dict[str, Placement] = msgspec.field(default_factory=dict)
     unsound: list[Unsound] = msgspec.field(default_factory=list)
+    # What the sandbox refuses the instructor's own cells is no news in a student's run.
+    refusals: set[Refusal] = msgspec.field(default_factory=set)
 
     def fault_of(self, check: Check) -> Unsound | None:
         key = check.notebook, check.id
@@ -50,16 +54,14 @@ def survey(plan: Plan, mark: Mark) -> Survey:
             more = {name: it.objection for name, it in marking.habits.items() if it.objection}
             if not more and _failures(marking):
                 all_inside = all_inside or mark(solution, Placement())
-                more = _to_blame(marking, all_inside, placement)
+                failed = (c.id for c in _failures(marking) if c.id in placement.outside)
+                more = _to_blame(marking, all_inside, placement) or dict.fromkeys(failed, _UNPROVEN)
             for name, habits in marking.habits.items():
                 placement.outside[name].brief.habits = habits
             more = more or _too_kind(mark, blank, placement)
             if not more:
                 break
             inside |= more
-        for name in [name for name, it in placement.outside.items() if not it.brief.habits]:
-            del placement.outside[name]
-            placement.inside[name] = "the solution does not come to its end"
         found.placements[notebook.name] = placement
         found.unsound += [Unsound(c, c.id in marking.broken) for c in _failures(marking)]
     return found

@@ -96,7 +96,7 @@ class Trial:
         if not self._may_call:
             raise HiddenCase
         callbacks: list[arguments.Function] = []
-        request = Call(name, arguments.dump((args, kwargs), callbacks))
+        request = Call(name, arguments.dump((args, kwargs), callbacks, self._run.is_our_python))
         _, value, changed = self._ask(request, callbacks)
         given = arguments.by_place(args, kwargs)
         for key, now in changed:
@@ -111,7 +111,7 @@ class Trial:
             with branch.step() as wire:
                 reply = _converse(wire, request, callbacks)
                 if isinstance(reply, Raised):
-                    branch.reject_memory_error(reply.failure)
+                    branch.take_note_of(reply.failure)
                 else:
                     answer = _answer_in(reply)
             if interruption := branch.interruption():

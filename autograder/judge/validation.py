@@ -8,6 +8,7 @@ import msgspec
 
 from autograder.course.answers import blank_answers
 from autograder.course.assignment import load_assignment
+from autograder.course.leaks import leaks_of
 from autograder.course.mistakes import reference_files, wrong_answer
 from autograder.course.mutants import difference, mutants_of
 from autograder.errors import GraderError, InputError
@@ -28,12 +29,12 @@ class Finding(msgspec.Struct):
     remarks: list[str] = msgspec.field(default_factory=list)
 
 
-def validate(course: Path, folder: Path, seeds: int) -> list[Finding]:
+def validate(course: Path, folder: Path, seeds: int, python: str | None = None) -> list[Finding]:
     findings: list[Finding] = []
     try:
-        plan = Plan.collect(load_assignment(course, folder))
+        plan = Plan.collect(load_assignment(course, folder, python))
         with contextlib.closing(Judge(plan, trusted=True)) as judge:
-            findings += [_solution(plan, judge), _blank(plan, judge), _placement(judge)]
+            findings += [_solution(plan, judge), _blank(plan, judge), placement_of(judge)]
             if not findings[0].problems:
                 findings += _Exercises(plan, judge, seeds).findings()
         findings.append(_release(plan))
@@ -50,7 +51,11 @@ def _solution(plan: Plan, judge: Judge) -> Finding:
     errors = [shown for shown in solved.cells if shown.error and shown.cell.grade_id]
     problems += [f"{s.cell.grade_id} in {s.notebook}: {s.error}" for s in errors]
     points = total([check.points for check in checks])
-    return Finding(f"the solution earns all {points:g} automatic points", problems)
+    return Finding(
+        f"the solution earns all {points:g} automatic points",
+        problems,
+        plan.assignment.config.not_honoured,
+    )
 
 
 def _blank(plan: Plan, judge: Judge) -> Finding:
@@ -59,7 +64,7 @@ def _blank(plan: Plan, judge: Judge) -> Finding:
     return Finding("the blank earns 0", [f"{c.id} gives it {c.score:g}" for c in earned])
 
 
-def _placement(judge: Judge) -> Finding:
+def placement_of(judge: Judge) -> Finding:
     placements = judge.survey.placements
     inside = [
         f"{name} in {notebook} stays inside, and so can be forged: {reason}."
@@ -72,8 +77,6 @@ def _placement(judge: Judge) -> Finding:
 
 
 def _release(plan: Plan) -> Finding:
-    from autograder.course.leaks import leaks_of  # slow to import
-
     return Finding("the release leaks nothing", list(leaks_of(plan.assignment)))
 
 

@@ -41,7 +41,9 @@ class OutFolder:
     ) -> None:
         with self._replacing(self.path / "grades.csv") as file:
             writer = csv.writer(file)
-            writer.writerow(["student", "score", "max_score", "status", "pending", "message"])
+            writer.writerow(
+                ["student", "score", "max_score", "status", "pending", "message", "late_penalty"]
+            )
             writer.writerows(map(_row, results()))
         with self._replacing(self.path / "results.jsonl") as file:
             file.writelines(msgspec.json.encode(result).decode() + "\n" for result in results())
@@ -70,4 +72,5 @@ def _row(result: Result) -> list[str]:
         result.status,
         points(result.pending),
         as_cell(result.message),
+        points(sum(result.late_penalties.values())),
     ]

@@ -1,5 +1,7 @@
 """The words and numbers that every report shares."""
 
+from datetime import datetime
+
 CHECK_STATUS = {
     "passed": "Passed",
     "partial": "Partly passed",
@@ -13,6 +15,10 @@ CHECK_STATUS = {
 
 def points(value: float | None) -> str:
     return "" if value is None else f"{value:.9f}".rstrip("0").rstrip(".")
+
+
+def moment(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M %Z}"
 
 
 def words(mistake: str) -> str:

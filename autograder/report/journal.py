@@ -8,14 +8,15 @@ from pathlib import Path
 import msgspec
 
 from autograder.errors import GraderError
-from autograder.judge.result import Result
+from autograder.judge.result import Graded, Result, Shown
 
-_DECODER = msgspec.json.Decoder(Result)
+_ENCODER = msgspec.msgpack.Encoder()
+_DECODER = msgspec.msgpack.Decoder(Result)
 _OPENING = """
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
-    CREATE TABLE IF NOT EXISTS results (student TEXT PRIMARY KEY, digest TEXT, result BLOB);
+    CREATE TABLE IF NOT EXISTS results (student PRIMARY KEY, digest, result, cells);
     BEGIN IMMEDIATE; COMMIT;
 """
 
@@ -38,10 +39,10 @@ class Journal:
             self._database.execute("BEGIN")
             self._database.executemany("DELETE FROM results WHERE student = ?", zip(students))
 
-    def record(self, result: Result, digest: str) -> None:
-        row = result.student, digest, msgspec.json.encode(result)
+    def record(self, graded: Graded, digest: str) -> None:
+        row = graded.result.student, digest, *map(_ENCODER.encode, (graded.result, graded.cells))
         with self._explained():
-            self._database.execute("REPLACE INTO results VALUES (?, ?, ?)", row)
+            self._database.execute("REPLACE INTO results VALUES (?, ?, ?, ?)", row)
 
     def results(self, students: Collection[str]) -> Iterator[Result]:
         """Read one at a time, so that a large class takes no more memory than a small one."""
@@ -51,6 +52,12 @@ class Journal:
                     "SELECT result FROM results WHERE student = ?", [student]
                 )
                 yield _DECODER.decode(query.fetchone()[0])
+
+    def graded(self, student: str) -> Graded:
+        with self._explained():
+            query = "SELECT result, cells FROM results WHERE student = ?"
+            result, cells = self._database.execute(query, [student]).fetchone()
+        return Graded(_DECODER.decode(result), msgspec.msgpack.decode(cells, type=list[Shown]))
 
     def close(self) -> None:
         self._database.close()

@@ -47,6 +47,7 @@ def _environment() -> jinja2.Environment:
         task=functools.lru_cache(markup.markdown),  # the same for the whole class
         output=markup.output,
         with_code=markup.with_code,
+        moment=formatting.moment,
         words=formatting.words,
         spoken=formatting.spoken,
         lay_out=drawing.lay_out,

@@ -23,7 +23,7 @@ _CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _COLOURS = {"passed": "green", "graded": "green", "partial": "yellow", "review": "yellow"}
 
 
-def with_progress(results: Iterable[Result], count: int) -> Iterator[Result]:
+def with_progress(results: Iterable[Graded], count: int) -> Iterator[Graded]:
     console = Console(stderr=True)
     if not console.is_terminal:
         yield from results

@@ -30,13 +30,13 @@ class _StayAtHome(msgspec.Struct):
     index: int
 
 
-def dump(arguments: object, callbacks: list[Function]) -> bytes:
+def dump(arguments: object, callbacks: list[Function], may_send_code: bool) -> bytes:
     """Pickle `arguments`, and add the functions that must be called back to `callbacks`."""
 
     def replace(value: Any) -> Any:
         if not callable(value) or isinstance(value, type | np.ufunc):
             return value
-        if _is_constant_closure(value):
+        if may_send_code and _is_constant_closure(value):
             return _Traveller(cloudpickle.dumps(value))
         callbacks.append(value)
         return _StayAtHome(len(callbacks) - 1)

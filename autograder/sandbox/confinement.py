@@ -30,7 +30,7 @@ def host_can_confine() -> bool:
 
 
 class Confinement:
-    def __init__(self, readable: Readable, scratch: Path, limits: Limits) -> None:
+    def __init__(self, readable: Readable, writable: list[Path], limits: Limits) -> None:
         # Asking also makes both libraries look for libc now, which would cost each fork 15 ms.
         if not host_can_confine():
             raise OSError("Landlock or seccomp is not available")
@@ -40,7 +40,8 @@ class Confinement:
         for path in readable.listable:
             rules.allow_path(path, AccessFS.READ_DIR)
         rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
-        rules.allow_path(scratch, rules.handled_fs & ~_SPECIAL_FILES)
+        for path in writable:
+            rules.allow_path(path, rules.handled_fs & ~_SPECIAL_FILES)
 
         self._filter = build_filter(signals_are_scoped=Scope.SIGNAL in rules.scoped)
         _ = self._filter.program  # compiled here, not in each fork

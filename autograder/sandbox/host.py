@@ -53,10 +53,14 @@ def _trials() -> Iterator[Fact]:
     """A real sandbox, tried on a file of our own."""
     with (
         tempfile.NamedTemporaryFile() as file,
-        contextlib.closing(WarmProcess([], [Path(file.name)], Limits(), confined=True)) as warm,
+        contextlib.closing(
+            WarmProcess([], [Path(file.name)], Limits(), None, confined=True)
+        ) as warm,
         contextlib.closing(start_process(warm.students, {}, Watch(Allowance(Limits())))) as fork,
     ):
         for subject, source in _TRIALS.items():
             failure = fork.run_cell(0, source.format(file=file.name), show=False).failure
             is_refused = failure is not None and failure.name == "PermissionError"
             yield Fact(subject, "refused" if is_refused else "NOT REFUSED", not is_refused)
+        failure = fork.run_cell(0, "import multiprocessing as m; m.Lock()", show=False).failure
+        yield Fact("multiprocessing", "needs user namespaces" if failure else "works")

@@ -1,9 +1,35 @@
 """What the judge and the sandbox say to each other."""
 
+from typing import Literal
+
 import msgspec
 
+from autograder.sandbox.limits import Limits
 from autograder.sandbox.link.briefing import Brief, Habits
 from autograder.sandbox.values import Packed
+
+# What code lacked here that it may have had at the student's desk.
+Refusal = Literal["access", "package"]
+
+
+NUMBER_BYTES = 4
+
+
+class Outlet(msgspec.Struct):
+    scratch: str
+    control: int
+
+
+class Setup(msgspec.Struct):
+    """All that a warm process is told."""
+
+    outlets: list[Outlet]
+    imports: list[str]
+    secrets: list[str]
+    limits: Limits
+    confined: bool
+    # Where another Python finds those of our libraries that it lacks.
+    borrowed: list[str]
 
 
 class Output(msgspec.Struct, array_like=True):
@@ -26,6 +52,7 @@ class Failure(msgspec.Struct, array_like=True):
     builtin_base: str
     message: str
     frames: list[Frame]
+    refusal: Refusal | None = None
 
 
 class Message(msgspec.Struct, tag=True, array_like=True):
@@ -92,6 +119,8 @@ class CellDone(Message):
     number_shown: float | None
     # Whether it would have shown something, had there been room.
     muted: bool = False
+    # Whether a shell command wanted the network.
+    was_refused: bool = False
 
 
 class Examined(Message):

@@ -46,7 +46,7 @@ def start_process(forks: Forks, files: Mapping[str, Path], watch: Watch) -> Gues
         if isinstance(error, Closed):
             raise forks.fault() from None
         raise
-    watch.add(group, forks.scratch)
+    watch.add(group, forks.scratch.parent)
 
     def end() -> int:
         watch.remove(group)
@@ -140,7 +140,9 @@ class GuestProcess:
     def interruption(self) -> Stopped | None:
         return out_of_time(self._seconds) if self._watch.interrupted else None
 
-    def reject_memory_error(self, failure: Failure | None) -> None:
+    def take_note_of(self, failure: Failure | None) -> None:
+        if failure and failure.refusal:
+            self._watch.allowance.refusals.add(failure.refusal)
         # What filled the memory may still be held, and would starve every later answer.
         if failure and failure.builtin_base == "MemoryError":
             raise out_of_memory(self._watch.allowance.limits)
@@ -156,8 +158,10 @@ class GuestProcess:
     def _admit(self, done: Reply, show: bool) -> CellDone:
         if not isinstance(done, CellDone):
             raise Closed
-        self.reject_memory_error(done.failure)
+        self.take_note_of(done.failure)
         allowance = self._watch.allowance
+        if done.was_refused:
+            allowance.refusals.add("access")
         used = sum(len(output.data) for output in done.outputs)
         if used > max(self._room(show), 0) + _ROOM_FOR_NOTICES:
             done.outputs = []

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import site
 import socket
@@ -17,27 +18,12 @@ import platformdirs
 from autograder.errors import GraderError
 from autograder.sandbox import scratch
 from autograder.sandbox.limits import MEGABYTE, Limits
+from autograder.sandbox.messages import NUMBER_BYTES, Outlet, Setup
 
-NUMBER_BYTES = 4
-
+_START = Path(__file__).with_name("guest") / "start.py"
 _THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 # Without these, Python or NumPy may fail to start or compute wrongly on this host.
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-
-
-class Outlet(msgspec.Struct):
-    scratch: str
-    control: int
-
-
-class Setup(msgspec.Struct):
-    """All that a warm process is told."""
-
-    outlets: list[Outlet]
-    imports: list[str]
-    secrets: list[str]
-    limits: Limits
-    confined: bool
 
 
 class Forks:
@@ -45,7 +31,7 @@ class Forks:
 
     def __init__(self, scratch: Path, fault: Callable[[], GraderError]) -> None:
         self.scratch, self.fault = scratch, fault
-        scratch.mkdir()
+        scratch.mkdir(parents=True)
         self.control, self.other_end = socket.socketpair()
 
     def take(self) -> tuple[int, socket.socket]:
@@ -75,26 +61,34 @@ class WarmProcess:
     """Started clean, so it has seen no solution, check or submission. It tidies up as it ends."""
 
     def __init__(
-        self, imports: Iterable[str], secrets: Iterable[Path], limits: Limits, *, confined: bool
+        self,
+        imports: Iterable[str],
+        secrets: Iterable[Path],
+        limits: Limits,
+        python: str | None,
+        *,
+        confined: bool,
     ) -> None:
         base = self._base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
-        self.students = Forks(base / "work", self._fault)
-        self.examiners = Forks(base / "tests", self._fault)
+        self.students = Forks(base / "student" / "work", self._fault)
+        self.examiners = Forks(base / "examiner" / "work", self._fault)
         both = (self.students, self.examiners)
         outlets = [Outlet(str(forks.scratch), forks.other_end.fileno()) for forks in both]
         hidden = [str(path.resolve()) for path in secrets]
-        setup = Setup(outlets, list(imports), hidden, limits, confined)
+        borrowed = [place for place in sys.path if python and place.endswith("-packages")]
+        setup = Setup(outlets, list(imports), hidden, limits, confined, borrowed)
+        self._python = python
         (base / "setup").write_bytes(msgspec.msgpack.encode(setup))
         self._log = (base / "log").open("w+", errors="replace")
-        server = [sys.executable, "-P", "-m", "autograder.sandbox.guest.forkserver"]
+        python = python or sys.executable
         with self.students.other_end, self.examiners.other_end:
             self._process = subprocess.Popen(
-                [*server, str(base / "setup")],
+                [python, "-P", str(_START), str(base / "setup"), *borrowed],
                 stdout=self._log,
                 stderr=self._log,
                 pass_fds=[outlet.control for outlet in outlets],
                 cwd=self.students.scratch,
-                env=_environment(base, self.students.scratch),
+                env=_environment(base, self.students.scratch, python),
                 start_new_session=True,
             )
 
@@ -116,14 +110,19 @@ class WarmProcess:
     def _fault(self) -> GraderError:
         self._log.seek(0)
         cause = (self._log.read().strip() or "it was ended from outside").splitlines()[-1]
+        if self._python and re.search("ImportError|NotFoundError|SyntaxError|usage|-h", cause):
+            return GraderError(
+                f"{self._python} cannot run the sandbox ({cause}); it must be Python 3.11 or "
+                "newer, and may need `pip install ipython msgspec numpy psutil`."
+            )
         return GraderError(f"The sandbox failed: {cause}")
 
 
-def _environment(base: Path, home: Path) -> dict[str, str]:
+def _environment(base: Path, home: Path, python: str) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **{f"{library}_NUM_THREADS": "1" for library in _THREAD_SETTINGS},
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"]),
+        "PATH": os.pathsep.join([str(Path(python).parent), "/usr/bin", "/bin"]),
         "HOME": str(home),
         "TMPDIR": str(home),
         "LANG": "C.UTF-8",
@@ -134,5 +133,7 @@ def _environment(base: Path, home: Path) -> dict[str, str]:
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         # Our own folder keeps the list of fonts between runs, and holds nobody's matplotlibrc.
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("autograder") / "matplotlib"),
+        # Otherwise importing pandas starts a thread, and it could not be kept warm.
+        "JE_ARROW_MALLOC_CONF": "background_thread:false",
         "NBGRADER_EXECUTION": "autograde",
     }

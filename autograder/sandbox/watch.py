@@ -17,6 +17,7 @@ from autograder.sandbox.limits import (
     out_of_memory,
     out_of_time,
 )
+from autograder.sandbox.messages import Refusal
 from autograder.sandbox.wire import Closed
 
 INTERVAL = 0.05
@@ -32,6 +33,7 @@ class Allowance:
         self.output_bytes = limits.output_mb * MEGABYTE
         # Whether a process ended by SIGKILL, perhaps because the machine was short of memory.
         self.was_killed = False
+        self.refusals: set[Refusal] = set()
 
     def require_time(self) -> None:
         if self.seconds <= 0:

@@ -2,13 +2,14 @@
 
 import json
 import random
+import shutil
 import statistics
 import tempfile
 from pathlib import Path
 
 import click
 
-from tests.benchmark.made_up_class import ASSIGNMENTS, write_class
+from tests.benchmark.made_up_class import ASSIGNMENTS, write_class, write_class_from_solution
 from tests.benchmark.measuring import grade, peak_memory, start_grading, timed
 from tests.nbgrader_oracle import nbgrader, nbgrader_scores, our_scores
 from tests.notebooks import save
@@ -17,21 +18,19 @@ RUNS = 3
 
 
 @click.command(help=__doc__)
-@click.option("--assignment", "name", type=click.Choice(list(ASSIGNMENTS)), default="small")
+@click.argument("assignment", default="small")
 @click.option("--students", type=click.IntRange(min=1), default=200, show_default=True)
 @click.option("--seed", type=int, help="Repeats an earlier class.  [default: a new class]")
-def beside_nbgrader(name, students, seed):
+def beside_nbgrader(assignment, students, seed):
     seed = random.randrange(10**6) if seed is None else seed
     with tempfile.TemporaryDirectory() as folder:
-        course = Path(folder)
-        save(course / "source" / name / "work.ipynb", ASSIGNMENTS[name])
-        nbgrader(course, "generate_assignment", name)
-        write_class(course, name, students, random.Random(seed))
-        click.echo(f"{students} submissions of the {name} assignment, seed {seed}")
+        course, name = Path(folder), Path(assignment).name
+        prepare(course, assignment, students, random.Random(seed))
+        click.echo(f"{students} submissions of {name}, seed {seed}")
 
-        runs = [timed(grade, course, name, f"out{run}") for run in range(RUNS)]
+        runs = [timed(grade, fresh(course), name, f"out{run}") for run in range(RUNS)]
         ours = statistics.median(runs)
-        peak = peak_memory(start_grading(course, name, "out"))
+        peak = peak_memory(start_grading(fresh(course), name, "out"))
         listed = ", ".join(f"{seconds:.2f}" for seconds in runs)
         click.echo(f"autograder grade: {ours:.2f} s (median of {listed}), at most {peak:.0f} MB")
 
@@ -44,6 +43,25 @@ def beside_nbgrader(name, students, seed):
         for run in range(RUNS):
             compare(course / f"out{run}", expected, students)
         click.echo(f"All {len(expected)} cell scores agree.")
+
+
+def prepare(course, assignment, students, rng):
+    """`assignment` is one of ours, or the folder of a real one."""
+    name = Path(assignment).name
+    if assignment in ASSIGNMENTS:
+        save(course / "source" / name / "work.ipynb", ASSIGNMENTS[name])
+    else:
+        shutil.copytree(assignment, course / "source" / name)
+        nbgrader(course, "update", "source")
+    nbgrader(course, "generate_assignment", name)
+    write = write_class if assignment in ASSIGNMENTS else write_class_from_solution
+    write(course, name, students, rng)
+
+
+def fresh(course):
+    """Without what an earlier run has recorded."""
+    shutil.rmtree(course / "gradebook", ignore_errors=True)
+    return course
 
 
 def compare(out, expected, students):

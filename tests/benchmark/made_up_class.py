@@ -1,6 +1,8 @@
 """The benchmark's assignments, in plain nbgrader form, and a class that differs on each run."""
 
-from tests.notebooks import answer, cells_of, code, filled, graded, locked, markdown, save
+import shutil
+
+from tests.notebooks import answer, cells_of, code, filled, grade_id, graded, locked, markdown, save
 
 GRADIENT = """
 def gradient(w, A, b):
@@ -103,3 +105,17 @@ def write_class(course, assignment, size, rng):
         answers = {"gradient": gradient} | ({"descend": descend} if rng.random() < 0.97 else {})
         folder = course / "submitted" / f"student{number:04}" / assignment
         save(folder / "work.ipynb", filled(released, **answers))
+
+
+def write_class_from_solution(course, assignment, size, rng):
+    """Each answer is the instructor's, with a remark of its own, or one time in eight the stub."""
+    for number in range(size):
+        folder = course / "submitted" / f"student{number:04}" / assignment
+        shutil.copytree(course / "release" / assignment, folder)
+        for path in folder.glob("*.ipynb"):
+            answers = {
+                grade_id(cell): "".join(cell["source"]) + f"\n# {rng.getrandbits(32):x}"
+                for cell in cells_of(course / "source" / assignment / path.name)
+                if cell["metadata"].get("nbgrader", {}).get("solution") and rng.random() > 1 / 8
+            }
+            save(path, filled(cells_of(path), **answers))

@@ -99,5 +99,3 @@ def test_what_would_be_graded_wrongly_is_refused(tmp_path):
     assert "cell_secs" in course.run("validate", status=1)
     save(course.notebook, [ANSWER, TEST], kernelspec={"language": "R"})
     assert "written in R" in course.run("validate", status=1)
-    (tmp_path / "nbgrader_config.py").write_text("c.ClearHiddenTests.begin_test_delimeter = 'X'")
-    assert "own region markers" in course.run("validate", status=1)

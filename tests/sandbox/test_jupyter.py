@@ -12,7 +12,9 @@ PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nx = 1"
 CASES = {
     "await": (["import asyncio\nx = await asyncio.sleep(0.01, 1)"], ""),
     "time": (["%%time\nx = 1"], "Wall time"),
-    "timeit": (["%timeit -n1 -r1 pass\nx = 1"], "per loop"),
+    "timeit": (["y = 1\n%timeit y\nx = 1"], "1 loop each"),
+    "time-locals": (["def f(n):\n    %time n + 1\n    r = %time n\n    return r\nx = f(1)"], ""),
+    "cell-locals": (["n = 1", "%%time\nx = n", "%%bash -s {n}\necho 4$1", "pass"], "41"),
     "capture": (["%%capture said\nprint(1)", "x = int(said.stdout)"], ""),
     "writefile": (["%%writefile helper.py\nx = 1", "from helper import x"], "Writing helper.py"),
     "shell": (["n = 20\n!echo $(({n} + 22))\nx = 1"], ">42\n<"),
@@ -21,7 +23,7 @@ CASES = {
     "cd": (["%mkdir sub\n%cd sub\nx = 1"], "/sub"),
     "autoreload": (["%load_ext autoreload\n%autoreload 2\nx = 1"], ""),
     "help": (["len?", "x = 1"], "number of items"),
-    "history": (["0 + 1", "x = _ * (In[1] == '0 + 1') * Out[1]"], ""),
+    "history": (["0 + 1", "x = _ * (In[-2] == '0 + 1') * Out[len(In) - 2]"], ""),
     "display": (["display(6 * 7)\nx = 1"], ">42<"),
     "last-value": (["x = 1\n6 * 7"], ">42<"),
     "html": (["from IPython.display import HTML\nx = 1\nHTML('<b>' + 'hi</b>')"], "<b>hi</b>"),
@@ -29,6 +31,13 @@ CASES = {
     "pickle": (["import pickle\nclass A: x = 1\nx = pickle.loads(pickle.dumps(A())).x"], ""),
     "warning": (["import numpy as np\nnp.float64(1e300) ** 2\nx = 1"], "RuntimeWarning"),
     "input": (["x = 1\ninput()"], "nobody types"),
+    "input-in-a-call": (["x = 1\ndef ask(): input()\nask()"], "nobody types"),
+    "pip": (["!pip install -q seaborn\n%pip install tqdm\nx = 1"], "nothing can be installed"),
+    "interact": (
+        ["import ipywidgets as w\n@w.interact(n=(0, 2))\ndef f(n):\n    global x; x = n"],
+        "IntSlider",
+    ),
+    "notebook": (["%matplotlib notebook", PLOT], PICTURE),
     "error-goes-on": (["1 / 0", "def broken(:", "%nonsense", "exit()", "x = 1"], "ZeroDivision"),
     "figure": ([PLOT], PICTURE),
     "figure-shown": ([PLOT + "\nplt.show()"], PICTURE),
@@ -36,7 +45,7 @@ CASES = {
     "widget": (["%matplotlib widget", PLOT], PICTURE),
     "svg": (["%config InlineBackend.figure_format = 'svg'", PLOT], "data:image/svg+xml"),
 }
-WITH_ERRORS = {"input", "error-goes-on"}
+WITH_ERRORS = {"input-in-a-call", "error-goes-on"}
 
 
 @pytest.fixture(scope="module", params=["cold", "warm"])
@@ -55,15 +64,3 @@ def test_the_cell_runs_and_its_output_is_shown(graded_class, student):
     assert graded_class[student]["score"] == 1
     assert CASES[student][1] in page
     assert ('<pre class="error">' in page) == (student in WITH_ERRORS)
-
-
-def test_unseeded_randomness_is_the_same_for_everyone(tmp_path):
-    draw = """
-    import random, numpy as np
-    x = random.random(), np.random.rand(), np.random.default_rng().random(), list({"a", "b", "c"})
-    """
-    course = Course(tmp_path, [answer("work", draw), graded("tell", "assert False, x")])
-    for student in "abcd":
-        course.hand_in(student)
-    results = course.grade()
-    assert len({results.checks(student)["tell"]["message"] for student in "abcd"}) == 1

@@ -20,9 +20,10 @@ from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.guest.randomness import reseed
 from autograder.sandbox.guest.server import Server
 from autograder.sandbox.guest.shell import Shell
-from autograder.sandbox.messages import RunCell
+from autograder.sandbox.guest.threads import has_threads
+from autograder.sandbox.messages import NUMBER_BYTES, Outlet, RunCell, Setup
 from autograder.sandbox.readable import Readable
-from autograder.sandbox.warm import NUMBER_BYTES, Outlet, Setup
+from autograder.sandbox.shared_memory import mount_shared_memory
 
 # Running these once fills the caches and does the lazy imports that every fork would repeat.
 _EXERCISE = [
@@ -35,13 +36,20 @@ plt.contour([[0, 1], [1, 2]]); plt.plot([0, 1], "o-", label="a"); plt.legend(); 
 """
 
 
-def main(setup_file: Path) -> None:
+def _fork_outlets(setup_file: Path) -> None:
     setup = msgspec.msgpack.decode(setup_file.read_bytes(), type=Setup)
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
-    readable = Readable(map(Path, setup.secrets), [Path(os.environ["MPLCONFIGDIR"])])
+    extra = [os.environ["MPLCONFIGDIR"], *setup.borrowed]
+    readable = Readable(map(Path, setup.secrets), map(Path, extra))
     shell = Shell.instance()
-    _warm_up(shell, setup.imports, readable)
+    for source in _EXERCISE:
+        shell.run(RunCell(0, source, output_room=2**20))
+    sys.path[:] = [place for place in sys.path if place not in setup.borrowed]
+    if unsafe := _warm_up(shell, setup.imports, readable):
+        setup.imports = [name for name in setup.imports if name.partition(".")[0] != unsafe]
+        setup_file.write_bytes(msgspec.msgpack.encode(setup))
+        os.execv(sys.executable, sys.orig_argv)
     gc.freeze()  # or a collection in a fork would copy every page that holds an object
     for outlet in setup.outlets:
         if os.fork() == 0:
@@ -59,11 +67,15 @@ def _serve_forks(outlet: Outlet, shell: Shell, readable: Readable, setup: Setup)
         folder, control = Path(outlet.scratch), socket.socket(fileno=outlet.control)
         os.chdir(folder)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = outlet.scratch
-        confinement = Confinement(readable, folder, setup.limits) if setup.confined else None
+        writable = [folder]
+        if setup.confined and mount_shared_memory(folder.with_name("shm")):
+            writable.append(folder.with_name("shm"))
+        confinement = Confinement(readable, writable, setup.limits) if setup.confined else None
         with contextlib.suppress(ConnectionError):
             while True:
                 # Here, between two forks, nothing else is using the folder.
-                scratch.empty(folder)
+                for place in writable:
+                    scratch.empty(place)
                 if not _serve_one_fork(control, shell, confinement):
                     break
     except BaseException:
@@ -72,18 +84,21 @@ def _serve_forks(outlet: Outlet, shell: Shell, readable: Readable, setup: Setup)
         os._exit(0)
 
 
-def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> None:
+def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> str | None:
+    """Returns a package that must be left to each fork, as it starts threads when imported."""
     for name in imports:
         # A module that fails here fails again in the cell that imports it, where it is reported.
         with contextlib.suppress(Exception):
             if _is_in_environment(name.partition(".")[0], readable):
                 importlib.import_module(name)
-    figure = [_EXERCISE_FIGURE] if "matplotlib.pyplot" in sys.modules else []
-    for source in _EXERCISE + figure:
-        shell.run(RunCell(0, source, output_room=2**20))
+        if has_threads():
+            return name.partition(".")[0]
+    if "matplotlib.pyplot" in sys.modules:
+        shell.run(RunCell(0, _EXERCISE_FIGURE, output_room=2**20))
     shell.forget_everything()
     sys.path.insert(0, "")
     sys.dont_write_bytecode = True
+    return None
 
 
 def _is_in_environment(package: str, readable: Readable) -> bool:
@@ -143,10 +158,10 @@ def _reap_all() -> None:
             os.wait()
 
 
-if __name__ == "__main__":
-    base = Path(sys.argv[1]).parent
+def serve(setup_file: Path) -> NoReturn:
+    base = setup_file.parent
     try:
-        main(Path(sys.argv[1]))
+        _fork_outlets(setup_file)
     except BaseException:
         traceback.print_exc()
     finally:

@@ -13,6 +13,7 @@ from autograder.sandbox import arguments
 from autograder.sandbox.guest.examiner import Examiner
 from autograder.sandbox.guest.figures import describe_figures
 from autograder.sandbox.guest.shell import Shell
+from autograder.sandbox.guest.threads import has_threads
 from autograder.sandbox.link.host import Host
 from autograder.sandbox.messages import (
     Branch,
@@ -111,7 +112,8 @@ class Server:
     def _branch(self) -> BranchEnded:
         with self._socket_that_follows() as connection:
             state = random.getstate()
-            pid = os.fork()
+            # Threads do not survive a fork. Then this process serves, and the judge replaces it.
+            pid = 0 if has_threads() else os.fork()
             if pid == 0:
                 random.setstate(state)  # a fork reseeds it
                 self._wire.connection.close()

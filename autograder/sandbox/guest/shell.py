@@ -2,9 +2,12 @@
 
 import builtins
 import contextlib
+import errno
+import functools
 import numbers
 import re
 import signal
+import socket
 import subprocess
 import sys
 import traceback
@@ -22,11 +25,13 @@ from traitlets.config import Config
 
 from autograder.sandbox.guest.outputs import MIME_TYPES, Outputs, redirect_streams
 from autograder.sandbox.link.raising import ORIGIN
-from autograder.sandbox.messages import CellDone, Failure, Frame, RunCell
+from autograder.sandbox.messages import CellDone, Failure, Frame, Refusal, RunCell
 from autograder.sandbox.values import text
 
 _MAX_MESSAGE = 2000
 _MAX_FRAMES = 8
+_INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b[^;&|]* install\b")
+_DOWNLOADS = re.compile(r"\b(wget|curl|git|gdown|kaggle)\b")
 _MAGIC = re.compile(r"^\s*[%!?,;/]|=\s*[%!]|\?\s*$")
 
 
@@ -70,6 +75,7 @@ class Shell(InteractiveShell):
         self.displayed: list[object] | None = None
         self._cell_numbers: dict[int, int] = {}
         self._failure: Failure | None = None
+        self._was_refused = False
         super().__init__(
             config=Config(HistoryManager={"enabled": False}),
             displayhook_class=_LastValue,
@@ -80,6 +86,9 @@ class Shell(InteractiveShell):
         )
         self.input_transformer_manager = _Transformer()
         self.db = {}  # IPython's own is a folder that a confined process cannot write
+        for tool in ("pip", "conda", "mamba", "uv"):
+            magic = functools.partial(lambda tool, line: self.system(f"{tool} {line}"), tool)
+            self.magics_manager.magics["line"][tool] = magic
         builtins.input = _refuse_input
         redirect_streams(self.outputs)
 
@@ -98,7 +107,8 @@ class Shell(InteractiveShell):
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             self._failure = self.describe(error)
         muted = self.outputs.muted
-        return CellDone(self.outputs.finish(), self._failure, _as_number(value), muted)
+        refused, self._was_refused = self._was_refused, False
+        return CellDone(self.outputs.finish(), self._failure, _as_number(value), muted, refused)
 
     def run_as_cell(self, action: Callable[[], None], output_room: int) -> CellDone:
         """It can be interrupted, and the figures that it leaves open are shown."""
@@ -135,7 +145,8 @@ class Shell(InteractiveShell):
             return msgspec.structs.replace(origin, frames=frames[:1] + origin.frames[-_MAX_FRAMES:])
         del frames[1:-_MAX_FRAMES]
         base = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-        return Failure(type(error).__name__, base.__name__, text(message[:_MAX_MESSAGE]), frames)
+        message = text(message[:_MAX_MESSAGE])
+        return Failure(type(error).__name__, base.__name__, message, frames, _refusal_in(error))
 
     def forget_everything(self) -> None:
         self.reset(new_session=True)
@@ -147,6 +158,12 @@ class Shell(InteractiveShell):
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
         may_await = "await" in raw_cell or "async" in raw_cell
         return may_await and super().should_run_async(raw_cell, **options)
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        return super().run_line_magic(magic_name, _once(magic_name, line), _stack_depth + 1)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        return super().run_cell_magic(magic_name, _once(magic_name, line), cell)
 
     def init_virtualenv(self) -> None:
         pass
@@ -164,7 +181,12 @@ class Shell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         """Run `!cmd` without the terminal that IPython would open for it."""
-        self.user_ns["_exit_code"] = subprocess.call(self.var_expand(cmd, depth=1), shell=True)
+        if _INSTALLS.search(cmd):
+            print(f"`{cmd}` was not run: nothing can be installed while work is graded.")
+            return
+        code = subprocess.call(self.var_expand(cmd, depth=1), shell=True)
+        self.user_ns["_exit_code"] = code
+        self._was_refused |= bool(code and _DOWNLOADS.search(cmd))
         self.outputs.drain_native()
 
     def enable_gui(self, gui: Any = None) -> None:
@@ -186,6 +208,22 @@ class Shell(InteractiveShell):
 
 def _refuse_input(prompt: object = "") -> NoReturn:
     raise StdinNotImplementedError("input() cannot be used: nobody types while work is graded")
+
+
+def _once(magic: str, line: str) -> str:
+    """`%timeit` repeats its code for seconds. That is only of use if the result is kept."""
+    return f"-n1 -r1 {line}" if magic == "timeit" and not line.startswith("-") else line
+
+
+def _refusal_in(error: BaseException | None) -> Refusal | None:
+    for _ in range(_MAX_FRAMES):  # libraries wrap the cause in errors of their own
+        if isinstance(error, ModuleNotFoundError):
+            return "package"
+        is_denied = isinstance(error, OSError) and error.errno in (errno.EPERM, errno.EACCES)
+        if is_denied or isinstance(error, socket.gaierror):
+            return "access"
+        error = None if error is None else error.__cause__ or error.__context__
+    return None
 
 
 def _as_number(value: object) -> float | None:

@@ -181,7 +181,7 @@ class Remote(codec.Packer):
         return Opaque(name)
 
     def _items(self, iterator: Proxy, key: str) -> Iterator[Any]:
-        return map(lambda _: self.ask("__next__", key, iterator), itertools.count())
+        return map(self.ask, *map(itertools.repeat, ("__next__", key, iterator)))
 
     def _error_class(self, it: ErrorClass, other: Callable[[Any], Any]) -> Any:
         if it.number not in self._proxies:
