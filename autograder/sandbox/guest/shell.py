@@ -23,6 +23,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from autograder.sandbox.guest.drawing import quick_png
 from autograder.sandbox.guest.outputs import MIME_TYPES, Outputs, redirect_streams
 from autograder.sandbox.link.raising import ORIGIN
 from autograder.sandbox.messages import CellDone, Failure, Frame, Refusal, RunCell
@@ -59,6 +60,9 @@ class _Formatter(DisplayFormatter):
         # Drawing a figure is the dearest thing that most notebooks do.
         if not shell.outputs.has_room:
             return {}, {}
+        with contextlib.suppress(Exception):  # IPython meets the same error, and reports it
+            if type(obj) in self.formatters["image/png"] and (png := quick_png(obj)):
+                return {"image/png": png}, {}
         return super().format(obj, *args, **kwargs)
 
 
