@@ -55,7 +55,8 @@ class Graded:
         return (self.out / "feedback" / f"{student}.html").read_text()
 
 
-def grade(assignment, submissions, out, *options, **how):
+def grade(assignment, submissions, out, *options, record=False, **how):
+    options += () if record else ("--no-record",)
     return Graded(out, autograder("grade", assignment, submissions, "--out", out, *options, **how))
 
 

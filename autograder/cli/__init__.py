@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from autograder.cli import authoring, grading
+from autograder.cli import authoring, deciding, exchanging, gradescope, grading, serving
 from autograder.cli.compare import compare
 from autograder.cli.doctor import doctor
+from autograder.cli.submit import submit
 from autograder.errors import GraderError, InputError, UnreadableError
 
 
@@ -53,5 +54,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
 
 
-for command in (*authoring.COMMANDS, *grading.COMMANDS, compare, doctor):
+for module in (authoring, grading, deciding, exchanging, serving, gradescope):
+    for command in module.COMMANDS:
+        main.add_command(command)
+for command in (compare, doctor, submit):
     main.add_command(command)

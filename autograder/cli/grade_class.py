@@ -1,26 +1,34 @@
-"""The work behind `grade` and `demo`: intake, the judge, then the reports."""
+"""The work behind `grade` and `demo`: intake, the judge, the gradebook, then the reports."""
+
+from __future__ import annotations
 
 import contextlib
 import functools
+import os
+import secrets
+import tempfile
 import time
-from collections.abc import Generator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from autograder.cli.opening import user
 from autograder.course.assignment import Assignment
+from autograder.course.version import digest
 from autograder.errors import InputError
-from autograder.intake.layout import HandIn, find_hand_ins
-from autograder.intake.submission import digest_of
-from autograder.judge.batch import Batch
-from autograder.judge.judge import Judge, require_confinement
-from autograder.judge.plan import Plan
-from autograder.judge.pool import Pool, available_cores
-from autograder.judge.result import Graded
+from autograder.intake.hand_in import HandIn
+from autograder.intake.layout import find_hand_ins
+from autograder.intake.submission import Content, contents_of
 from autograder.report.files import OutFolder
 from autograder.report.journal import Journal
 from autograder.report.overview import Overview
+
+if TYPE_CHECKING:
+    from autograder.gradebook.batches import RecordedBatch
+    from autograder.judge.batch import Batch
 
 
 @dataclass(frozen=True)
@@ -34,38 +42,25 @@ class Grading:
     # Whether unchanged work is graded again.
     afresh: bool = False
     into_nbgrader: bool = False
+    is_recorded: bool = False
 
 
 def grade_class(grading: Grading) -> int:
     """Returns the exit status."""
     start, assignment, out = time.monotonic(), grading.assignment, grading.out
-    if not grading.trusted:
-        require_confinement()
-    if out.resolve().is_relative_to(assignment.folder.resolve()):
-        raise InputError(f"Students get all that is in {assignment.folder}; choose another --out.")
-    if out.resolve() == grading.submissions.resolve():
-        raise InputError(f"{out} holds the submissions; choose another --out.")
-    if grading.into_nbgrader and assignment.check_files:
-        raise InputError("nbgrader's gradebook has no place for pytest checks; omit --nbgrader.")
+    _refuse_wrong_calls(grading)
     for notice in assignment.config.not_honoured:
         click.echo(notice)
-    hand_ins, strays = find_hand_ins(grading.submissions, assignment, skip=[out.resolve()])
-    folder = OutFolder(out, assignment.name)
-    with contextlib.closing(Journal(folder.journal)) as journal:
-        unchanged = _bring_up_to_date(grading, hand_ins, folder, journal)
-        results = functools.partial(journal.results, [hand_in.student for hand_in in hand_ins])
-        overview = Overview(results())
-        folder.write_class(results, overview, strays)
-        if grading.into_nbgrader:
-            from autograder.report.nbgrader_course import write_to_nbgrader
-
-            write_to_nbgrader(assignment, hand_ins, journal.graded)
-        from autograder.report import terminal
-
-        terminal.print_class(results(), overview, strays)
+    with tempfile.TemporaryDirectory(prefix="autograder-files-") as staging:
+        found = find_hand_ins(grading.submissions, assignment, Path(staging), [out.resolve()])
+        folder = OutFolder(out, assignment.name)
+        with contextlib.closing(Journal(folder.journal)) as journal:
+            run = _Run(grading, found[0], folder, journal)
+            run.grade()
+            overview = run.report(strays=found[1])
 
     counts = ", ".join(f"{count} {status}" for status, count in overview.statuses.most_common())
-    kept = f" ({unchanged} unchanged since the last run)" if unchanged else ""
+    kept = f" ({run.unchanged} unchanged since the last run)" if run.unchanged else ""
     click.echo(f"{assignment.name}: {counts} in {time.monotonic() - start:.1f} s{kept}.")
     click.echo(f"Grades:    {out / 'grades.csv'}")
     click.echo(f"Feedback:  {folder.feedback}")
@@ -73,40 +68,115 @@ def grade_class(grading: Grading) -> int:
     return int("grader_error" in overview.statuses)
 
 
-def _bring_up_to_date(
-    grading: Grading, hand_ins: list[HandIn], folder: OutFolder, journal: Journal
-) -> int:
-    """Returns how many results could be kept."""
-    folder.remove_drafts()
-    version = grading.assignment.version
-    digests = {it.student: digest_of(it, grading.assignment, version) for it in hand_ins}
-    known = {} if grading.afresh else journal.digests()
-    changed = [
-        it
-        for it in hand_ins
-        if known.get(it.student) != digests[it.student] or not folder.page_of(it.student).exists()
-    ]
-    journal.forget([hand_in.student for hand_in in changed])
-    with contextlib.closing(_grade(grading, changed, folder)) as results:
-        for graded, is_final in results:
-            journal.record(graded, digests[graded.result.student] if is_final else "")
-    return len(hand_ins) - len(changed)
+def _refuse_wrong_calls(grading: Grading) -> None:
+    from autograder.sandbox.confinement import require_confinement
+
+    assignment, out = grading.assignment, grading.out.resolve()
+    if not grading.trusted:
+        require_confinement()
+    if out.is_relative_to(assignment.folder.resolve()):
+        raise InputError(f"Students get all that is in {assignment.folder}; choose another --out.")
+    if out == grading.submissions.resolve():
+        raise InputError(f"{grading.out} holds the submissions; choose another --out.")
+    if grading.into_nbgrader and assignment.check_files:
+        raise InputError("nbgrader's gradebook has no place for pytest checks; omit --nbgrader.")
 
 
-def _grade(
-    grading: Grading, hand_ins: list[HandIn], folder: OutFolder
-) -> Generator[tuple[Graded, bool], None, None]:
-    """Each result, and whether it can be kept. The cause of a fault may be gone next time."""
-    if not hand_ins:
-        return
-    plan = Plan.collect(grading.assignment)
-    secrets = [grading.submissions, grading.out]
-    size = min(grading.jobs or available_cores(), len(hand_ins))
-    with Pool(lambda: Judge(plan, secrets, trusted=grading.trusted), size) as pool:
-        batch = Batch(plan, pool, folder.write_feedback)
-        from autograder.report import terminal  # while the workers warm up
+class _Run:
+    def __init__(
+        self, grading: Grading, hand_ins: list[HandIn], folder: OutFolder, journal: Journal
+    ) -> None:
+        self._grading, self._hand_ins = grading, hand_ins
+        self._folder, self._journal = folder, journal
+        self._version = grading.assignment.version
+        self._contents = {it.student: contents_of(it, grading.assignment) for it in hand_ins}
+        self._digests = {
+            it.student: self._digest(it, self._contents[it.student]) for it in hand_ins
+        }
+        known = {} if grading.afresh else journal.digests()
+        self._changed = [
+            it
+            for it in hand_ins
+            if known.get(it.student) != self._digests[it.student]
+            or not folder.page_of(it.student).exists()
+        ]
+        self.unchanged = len(hand_ins) - len(self._changed)
 
-        unsound = [fault.check for fault in batch.survey().unsound]
-        terminal.print_unsound(unsound)
-        for graded in terminal.with_progress(batch.grade(hand_ins), len(hand_ins)):
-            yield graded, not unsound and graded.result.status != "grader_error"
+    def grade(self) -> None:
+        self._folder.remove_drafts()
+        self._journal.forget([hand_in.student for hand_in in self._changed])
+        with self._started() as batch:
+            # All this is done while the workers warm up.
+            from autograder.report import terminal
+
+            self._recorded = self._store_files()
+            if not batch:
+                return
+            unsound = [fault.check for fault in batch.survey().unsound]
+            terminal.print_unsound(unsound)
+            for graded in terminal.with_progress(batch.grade(self._changed), len(self._changed)):
+                # The cause of a fault may be gone next time.
+                is_final = not unsound and graded.result.status != "grader_error"
+                self._journal.record(graded, self._digests[graded.result.student] * is_final)
+
+    def report(self, strays: list[str]) -> Overview:
+        from autograder.report import terminal
+
+        grading, journal = self._grading, self._journal
+        students = [hand_in.student for hand_in in self._hand_ins]
+        if grading.into_nbgrader:
+            from autograder.report.nbgrader_course import write_to_nbgrader
+
+            write_to_nbgrader(grading.assignment, self._hand_ins, journal.graded)
+        for student in set(journal.amended_before()) & set(students):
+            self._folder.write_feedback(journal.graded(student))
+        if self._recorded:
+            fresh = {hand_in.student for hand_in in self._changed}
+            self._recorded.record(journal.graded, self._version, fresh)
+            self._recorded.regrade_replacements(grading.assignment, self._version, grading.trusted)
+            for graded in self._recorded.adjusted(with_absent=len(students) > 1):
+                self._folder.write_feedback(graded)
+                students.append(journal.amend(graded.result))
+        results = functools.partial(journal.results, sorted(set(students)))
+        overview = Overview(results())
+        self._folder.write_class(results, overview, strays)
+        terminal.print_class(results(), overview, strays)
+        return overview
+
+    def _digest(self, hand_in: HandIn, contents: dict[str, Content] | None) -> str:
+        if contents is None:
+            return secrets.token_hex()
+        files = {name: content.digest for name, content in contents.items()}
+        facts = hand_in.time, hand_in.seconds_late, hand_in.doubts, hand_in.refusal
+        return digest((), self._version, files, facts)
+
+    @contextlib.contextmanager
+    def _started(self) -> Iterator[Batch | None]:
+        if not self._changed:
+            yield None
+            return
+        from autograder.judge.batch import Batch
+        from autograder.judge.judge import Judge
+        from autograder.judge.plan import Plan
+        from autograder.judge.pool import Pool, available_cores
+
+        grading, plan = self._grading, Plan.collect(self._grading.assignment)
+        hidden = [grading.submissions, grading.out]
+        size = min(grading.jobs or available_cores(), len(self._changed))
+        with Pool(lambda: Judge(plan, hidden, trusted=grading.trusted), size) as pool:
+            yield Batch(plan, pool, self._folder.write_feedback)
+
+    def _store_files(self) -> RecordedBatch | None:
+        assignment = self._grading.assignment
+        # A folder that is its own course would hand the gradebook out with its data files.
+        if not self._grading.is_recorded or assignment.course == assignment.folder:
+            return None
+        from autograder.gradebook import database
+
+        if not (os.access(assignment.course, os.W_OK) or database.exists(assignment.course)):
+            click.echo(f"{assignment.course} is read-only, so no gradebook is kept there.")
+            return None
+        database.connect(assignment.course, create=True)
+        from autograder.gradebook.batches import RecordedBatch
+
+        return RecordedBatch(assignment.name, self._hand_ins, self._contents, user())

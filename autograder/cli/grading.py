@@ -5,19 +5,21 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.options import FOLDER, course_option, python_option, unconfined_option
+from autograder.cli.options import (
+    FOLDER,
+    course_option,
+    jobs_option,
+    python_option,
+    unconfined_option,
+)
 
 
 @click.command()
 @click.argument("assignment")
 @click.argument("submissions", type=click.Path(exists=True, path_type=Path))
 @click.option("--out", type=FOLDER, required=True, help="Where grades and feedback go.")
-@click.option(
-    "--jobs",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Submissions graded at once.  [default: one for each core]",
-)
+@jobs_option
+@click.option("--no-record", is_flag=True, help="Leave the gradebook as it is, for a trial.")
 @click.option("--afresh", is_flag=True, help="Also grade work that has not changed.")
 @click.option(
     "--nbgrader",
@@ -32,6 +34,7 @@ def grade(
     submissions: Path,
     out: Path,
     jobs: int | None,
+    no_record: bool,
     afresh: bool,
     nbgrader: bool,
     unconfined: bool,
@@ -41,7 +44,8 @@ def grade(
     """Grade a class, and write a feedback page for each student.
 
     ASSIGNMENT is a name in the course or the path of its folder. SUBMISSIONS is one notebook, a
-    folder of STUDENT.ipynb files or of STUDENT/ folders, or nbgrader's submitted/ or inbound/.
+    folder of STUDENT.ipynb files or of STUDENT/ folders, nbgrader's submitted/ or inbound/, or an
+    LMS's download, zipped or not.
 
     \b
     Example:
@@ -53,7 +57,9 @@ def grade(
 
     loaded = load_assignment(*find_assignment(assignment, course), python)
     raise SystemExit(
-        grade_class(Grading(loaded, submissions, out, jobs, unconfined, afresh, nbgrader))
+        grade_class(
+            Grading(loaded, submissions, out, jobs, unconfined, afresh, nbgrader, not no_record)
+        )
     )
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 course_option = click.option(
     "--course",
@@ -22,4 +24,13 @@ python_option = click.option(
     "--python",
     metavar="PATH",
     help="The Python, or its environment, that runs the notebooks.  [default: this one]",
+)
+
+why_option = click.option("--why", required=True, metavar="TEXT", help="The reason, for the log.")
+
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Submissions graded at once.  [default: one for each core]",
 )

@@ -1,5 +1,7 @@
 """An assignment: its notebooks, data files, check files and settings."""
 
+import itertools
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -9,16 +11,13 @@ import msgspec
 
 from autograder.course import settings
 from autograder.course.files import walk
-from autograder.course.ipynb import RawNotebook, is_notebook
+from autograder.course.ipynb import RELEASE_KEY, RawNotebook, is_notebook
 from autograder.course.locate import assignments_in
 from autograder.course.nbgrader_config import NbgraderConfig, load_config
 from autograder.course.notebook import Notebook, load_notebook
 from autograder.course.source import kernel_python, read_source
 from autograder.course.version import digest, libraries_of
 from autograder.errors import InputError
-
-# The key in a released notebook's metadata under which `check` finds the limits.
-RELEASE_KEY = "autograder"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _IMPORT = re.compile(
@@ -66,21 +65,23 @@ class Assignment(msgspec.Struct, frozen=True):
     @property
     def version(self) -> str:
         """Changes with its files and settings, the course's code, this program or a library."""
-        files = [
-            (str(path.relative_to(root)), path)
-            for root in (self.folder, _PACKAGE, *self._packages())
-            for path in walk(root, follow_links=True)
-        ]
-        modules = sorted([*self.course.glob("*.py"), *self.course.glob("assignments/*.py")])
-        files += [(path.name, path) for path in modules]
+        sources = sources_of(self.course, self.folder)
+        files = [(os.path.relpath(path, self.course), path) for path in sources]
+        files += [(path.name, path) for path in walk(_PACKAGE, follow_links=True)]
         cells = [notebook.cells for notebook in self.notebooks]
         libraries = libraries_of(self.settings.python)
         return digest(files, cells, self.settings, sorted(self.other_names), sys.version, libraries)
 
-    def _packages(self) -> list[Path]:
-        """Those of the course that its checks and mistakes may import."""
-        packages = {path.parent for path in self.course.glob("*/__init__.py") if self.check_files}
-        return sorted(filter(Path.is_dir, {self.course / "reference", *packages}))
+
+def sources_of(course: Path, folder: Path) -> list[Path]:
+    """An assignment's files, and those of the course that its checks may import."""
+    packages = {course / "reference", *(path.parent for path in course.glob("*/__init__.py"))}
+    roots = [folder, *sorted(filter(Path.is_dir, packages - {_PACKAGE}))]
+    loose = [course.glob(pattern) for pattern in ("*.py", "assignments/*.py", settings.FILE_NAME)]
+    return [
+        *(path for root in roots for path in walk(root, follow_links=True)),
+        *sorted(itertools.chain(*loose)),
+    ]
 
 
 def load_assignment(course: Path, folder: Path, python: str | None = None) -> Assignment:
@@ -102,7 +103,10 @@ def load_assignment(course: Path, folder: Path, python: str | None = None) -> As
         )
     found = settings.load_settings(config, folder)
     python = settings.find_python(python, Path.cwd()) if python else found.python
-    kernels = (config.of_execution("kernel_name") or it.kernel_name for it in sources.values())
+    kernels = (
+        config.of_execution("kernel_name") or str(it.table("kernelspec").get("name", ""))
+        for it in sources.values()
+    )
     python = python or next(filter(None, map(kernel_python, kernels)), None)
     found = msgspec.structs.replace(found, python=python)
     for path, source in sources.items():

@@ -12,6 +12,8 @@ from autograder.errors import UnreadableError
 from autograder.sandbox.limits import MEGABYTE
 from autograder.sandbox.values import text as encodable
 
+# The key in a released notebook's metadata for its assignment's name and limits.
+RELEASE_KEY = "autograder"
 MAX_FILE_MB = 100
 MAX_CELLS = 2000
 MAX_SOURCE_MB = 10
@@ -56,10 +58,10 @@ class RawNotebook(msgspec.Struct):
     metadata: dict[str, Any] | None = None
     nbformat_minor: Any = 0
 
-    @property
-    def kernel_name(self) -> str:
-        kernel = (self.metadata or {}).get("kernelspec")
-        return str(kernel.get("name", "")) if isinstance(kernel, dict) else ""
+    def table(self, key: str) -> dict[str, Any]:
+        """One of those in its metadata."""
+        found = (self.metadata or {}).get(key)
+        return found if isinstance(found, dict) else {}
 
 
 def encode(nodes: list[dict[str, Any]], metadata: dict[str, Any], minor_version: int) -> bytes:

@@ -53,7 +53,8 @@ class Cell(msgspec.Struct, frozen=True):
         return is_ours and regions.contains(self.source, regions.HIDDEN_TESTS)
 
     def is_as_released(self, source: str) -> bool:
-        return source.split() == self.released.split()
+        is_short_enough = len(source) < 2 * len(self.released) + 1000
+        return is_short_enough and source.split() == self.released.split()
 
 
 class Notebook(msgspec.Struct, frozen=True):

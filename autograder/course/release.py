@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from autograder.course import ipynb, regions
-from autograder.course.assignment import RELEASE_KEY, Assignment
+from autograder.course.assignment import Assignment
 from autograder.course.hint_cell import hint_cell
 from autograder.course.locate import source_folders
 from autograder.course.nodes import checksum, node_of
@@ -43,7 +43,10 @@ def students_copy(notebook: Notebook, assignment: Assignment) -> bytes:
         nodes.insert(_place_of_hints(notebook), _folded(hints))
     # Saved widgets hold the outputs of the instructor's run.
     metadata = {k: v for k, v in notebook.metadata.items() if k not in ("widgets", "celltoolbar")}
-    metadata[RELEASE_KEY] = {"limits": msgspec.to_builtins(assignment.settings.limits)}
+    metadata[ipynb.RELEASE_KEY] = {
+        "assignment": assignment.name,
+        "limits": msgspec.to_builtins(assignment.settings.limits),
+    }
     return ipynb.encode(nodes, metadata, notebook.minor_version)
 
 

@@ -1,7 +1,6 @@
 """An instructor's notebook file, with the course's header and footer, and our own markers."""
 
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -14,7 +13,7 @@ _INSTRUCTOR_ONLY = "instructor-only"
 
 def read_source(path: Path, config: NbgraderConfig) -> ipynb.RawNotebook:
     notebook = _read(path)
-    kernel, details = (_table(notebook.metadata, key) for key in ("kernelspec", "language_info"))
+    kernel, details = notebook.table("kernelspec"), notebook.table("language_info")
     language = str(kernel.get("language") or details.get("name") or "python")
     if not language.lower().startswith("python"):
         raise InputError(f"{path} is written in {language}; use a notebook with a Python kernel.")
@@ -45,11 +44,6 @@ def _read(path: Path) -> ipynb.RawNotebook:
         return ipynb.read(path)
     except UnreadableError as error:
         raise InputError(f"Replace or mend the assignment's notebook: {error}") from None
-
-
-def _table(metadata: dict[str, Any] | None, key: str) -> dict[str, Any]:
-    found = (metadata or {}).get(key)
-    return found if isinstance(found, dict) else {}
 
 
 def _with_our_markers(cell: ipynb.RawCell, markers: dict[str, str]) -> ipynb.RawCell:

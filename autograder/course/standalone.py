@@ -6,12 +6,13 @@ from pathlib import Path
 import msgspec
 
 from autograder.course import ipynb, regions
-from autograder.course.assignment import RELEASE_KEY, Assignment
+from autograder.course.assignment import Assignment
 from autograder.course.files import is_litter, walk
 from autograder.course.nbgrader_config import NbgraderConfig
 from autograder.course.notebook import Cell, Notebook, points_of, role_of
 from autograder.course.settings import Settings, find_python
 from autograder.errors import InputError
+from autograder.sandbox.limits import Limits
 
 
 def load_standalone(path: Path, python: str | None) -> Assignment:
@@ -31,9 +32,11 @@ def load_standalone(path: Path, python: str | None) -> Assignment:
     if not any(cell.role == "test" for cell in cells):
         raise InputError(f"{path} has no test cells; give a notebook that your course released.")
     try:
-        limits = msgspec.convert((raw.metadata or {}).get(RELEASE_KEY, {}), Settings).limits
+        limits = msgspec.convert(raw.table(ipynb.RELEASE_KEY).get("limits", {}), Limits)
     except msgspec.ValidationError as error:
-        raise InputError(f"Remove {RELEASE_KEY!r} from the metadata of {path}: {error}.") from None
+        raise InputError(
+            f"Remove {ipynb.RELEASE_KEY!r} from the metadata of {path}: {error}."
+        ) from None
     folder = path.resolve().parent
     code = "\n".join(cell.source for cell in cells if cell.is_code)
     notebook = Notebook(path, cells, {})

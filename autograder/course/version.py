@@ -12,9 +12,13 @@ import msgspec
 def digest(files: Iterable[tuple[str, Path]], *more: object) -> str:
     total = hashlib.sha256(msgspec.msgpack.encode(more))
     for name, path in files:
-        with path.open("rb") as file:
-            total.update(os.fsencode(name) + b"\0" + hashlib.file_digest(file, "sha256").digest())
+        total.update(os.fsencode(f"{name}\0{sha256(path)}"))
     return total.hexdigest()
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def libraries_of(python: str | None) -> list[str]:

@@ -61,6 +61,7 @@ class Matching:
         self.found: dict[int, Match] = {}
         self._notebook, self._cells, self._theirs = notebook, notebook.cells, theirs
         self._texts = [raw.text for raw in theirs]
+        self._copies = Counter(_squeezed(cell.released) for cell in self._cells)
         self._by_key(BY_METADATA, lambda it: it.grade_id, lambda it: it.nbgrader.get("grade_id"))
         self._by_key(BY_ID, lambda it: it.id, _id_of)
         self._by_text()
@@ -99,7 +100,7 @@ class Matching:
         """Cells that read the same, such as stubs, are told apart by where they stand."""
         if not self._missing():
             return
-        copies = Counter(_squeezed(cell.released) for cell in self._cells)
+        copies = self._copies
         free = defaultdict(list)
         for place in self._free():
             free[_squeezed(self._texts[place])].append(place)
@@ -132,15 +133,13 @@ class Matching:
                 self.found[index] = Match(-max(candidates)[2], BY_NAMES)
 
     def _is_a_copy(self, place: int) -> bool:
-        return any(cell.is_as_released(self._texts[place]) for cell in self._cells)
+        return _squeezed(self._texts[place]) in self._copies
 
     def _by_likeness(self) -> None:
         for index, cell in self._missing():
             if cell.role != "answer":
-                likeness = {
-                    p: _likeness(cell.released, self._texts[p]) for p in self._in_gap(index)
-                }
-                if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] >= _ALIKE:
+                overlaps = {p: _overlap(cell.released, self._texts[p]) for p in self._in_gap(index)}
+                if overlaps and overlaps[best := max(overlaps, key=overlaps.__getitem__)] >= _ALIKE:
                     self.found[index] = Match(best, BY_TEXT)
 
     def _by_place(self) -> None:
@@ -162,6 +161,21 @@ class Matching:
         return range(max(above, default=-1) + 1, min(below, default=len(self._theirs)))
 
 
+def likeness(notebook: Notebook, theirs: list[RawCell], stem: str) -> float:
+    """How well a file with this name fits the notebook. It is 0 for any other work."""
+    found = {i for i, it in Matching(notebook, theirs).found.items() if it.by != BY_PLACE}
+    share = len(found) / max(len(notebook.cells), 1)
+    is_named = stem.lower() == notebook.name.lower()
+    exercises = {i for i, cell in enumerate(notebook.cells) if cell.role in ("answer", "test")}
+    # Every assignment has a few cells in common with the others, such as its imports.
+    if share >= 1 / 3 or (is_named and (found & exercises or not exercises)):
+        return share + is_named
+    answers = [index for index, cell in enumerate(notebook.cells) if cell.is_code_answer]
+    asked = {name for index in answers for name in names_asked_for(notebook, index)}
+    defined = {name for raw in theirs for name in defined_in(raw.text)}
+    return share if answers and (found >= set(answers) or (asked and defined >= asked)) else 0
+
+
 def _id_of(raw: RawCell) -> object:
     """Colab and Deepnote keep it in the metadata."""
     return raw.id or (raw.metadata or {}).get("id") or (raw.metadata or {}).get("cell_id")
@@ -171,6 +185,8 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _likeness(one: str, other: str) -> float:
+def _overlap(one: str, other: str) -> float:
+    if len(other) > 4 * len(one) + 100:
+        return 0
     ours, theirs = (Counter(_WORD.findall(text)) for text in (one, other))
     return 2 * (ours & theirs).total() / max(ours.total() + theirs.total(), 1)

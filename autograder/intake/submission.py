@@ -2,8 +2,8 @@
 
 import itertools
 import os
-import secrets
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -11,21 +11,24 @@ from autograder.course import ipynb
 from autograder.course.answers import Answers
 from autograder.course.assignment import Assignment
 from autograder.course.files import walk
-from autograder.course.names import defined_in
 from autograder.course.notebook import Notebook
-from autograder.course.version import digest
+from autograder.course.version import sha256
 from autograder.errors import UnreadableError
-from autograder.intake.layout import HandIn, printable
-from autograder.intake.matching import BY_PLACE, Matching, names_asked_for
+from autograder.intake.hand_in import MAX_FILES, HandIn, printable
+from autograder.intake.matching import likeness
 from autograder.intake.rebuild import Rebuilt, rebuild
 from autograder.sandbox.limits import MEGABYTE
 
-MAX_FILES = 5000
 MAX_NOTEBOOKS = 50
 
 
 class NothingHandedIn(Exception):
     pass
+
+
+class Content(NamedTuple):
+    path: Path
+    digest: str
 
 
 class Submission(msgspec.Struct):
@@ -53,6 +56,8 @@ def made_up(student: str, assignment: Assignment, answers: Answers) -> Submissio
 
 def read_submission(hand_in: HandIn, assignment: Assignment) -> Submission:
     """Raises UnreadableError or NothingHandedIn where there is nothing to score."""
+    if hand_in.refusal:
+        raise UnreadableError(hand_in.refusal)
     files = _files_of(hand_in, assignment)
     if not files:
         raise NothingHandedIn
@@ -89,18 +94,18 @@ def read_submission(hand_in: HandIn, assignment: Assignment) -> Submission:
     return submission
 
 
-def digest_of(hand_in: HandIn, assignment: Assignment, version: str) -> str:
-    """Changes whenever the result could. What cannot be read gets a new one each time."""
+def contents_of(hand_in: HandIn, assignment: Assignment) -> dict[str, Content] | None:
+    """By relative path. None where they cannot all be read, or are too large to be."""
     try:
         files = _files_of(hand_in, assignment)
         room = (assignment.settings.limits.disk_mb + ipynb.MAX_FILE_MB) * MEGABYTE
         if all(map(_is_plain_file, files)) and sum(it.stat().st_size for it in files) < room:
-            top = hand_in.paths[0].parent
-            named = ((os.path.relpath(path, top), path) for path in files)
-            return digest(named, version, hand_in.time, hand_in.seconds_late, hand_in.doubts)
+            (first, *others) = hand_in.paths
+            top = first if first.is_dir() and not others else first.parent
+            return {printable(os.path.relpath(it, top)): Content(it, sha256(it)) for it in files}
     except (UnreadableError, OSError):
         pass
-    return secrets.token_hex()
+    return None
 
 
 def _files_of(hand_in: HandIn, assignment: Assignment) -> list[Path]:
@@ -137,40 +142,25 @@ def _sort_notebooks(
             problems[path] = f"{name} is a link or a special file; put a real copy in its place."
         elif ipynb.is_notebook(path):
             try:
-                cells = ipynb.read(path).cells
-                original = _original_of(path, cells, assignment)
+                theirs = ipynb.read(path)
+                original = _original_of(path, theirs, assignment)
             except UnreadableError as error:
                 problems[path] = str(error)
             else:
-                candidates.setdefault(original.name, {})[path] = rebuild(original, cells, name)
+                candidates.setdefault(original.name, {})[path] = rebuild(
+                    original, theirs.cells, name
+                )
     return candidates, problems
 
 
-def _original_of(path: Path, cells: list[ipynb.RawCell], assignment: Assignment) -> Notebook:
-    if len(assignment.notebooks) == 1 and path.name == assignment.notebooks[0].path.name:
-        return assignment.notebooks[0]
-
-    defined = {name for cell in cells for name in defined_in(cell.text)}
-
-    def likeness(notebook: Notebook) -> tuple[bool, float]:
-        matches = {i for i, it in Matching(notebook, cells).found.items() if it.by != BY_PLACE}
-        share = len(matches) / max(len(notebook.cells), 1)
-        answers = [index in matches for index, c in enumerate(notebook.cells) if c.role == "answer"]
-        asked = [
-            names_asked_for(notebook, i) for i, c in enumerate(notebook.cells) if c.is_code_answer
-        ]
-        is_answered = set(answers) == {True} or (any(asked) and defined >= set().union(*asked))
-        named = path.stem.lower() == notebook.name.lower()
-        # Every assignment has a few cells in common with the others, such as its imports.
-        return named or share >= 1 / 3 or is_answered, share + named
-
-    (alike, _), best = max(
-        ((likeness(notebook), notebook) for notebook in assignment.notebooks), key=lambda p: p[0]
-    )
-    if not alike:
-        raise UnreadableError(
-            f"{printable(path.name)} is not a notebook of {assignment.name}: it lacks its cells."
-        )
+def _original_of(path: Path, theirs: ipynb.RawNotebook, assignment: Assignment) -> Notebook:
+    name, made_for = printable(path.name), theirs.table(ipynb.RELEASE_KEY).get("assignment")
+    if isinstance(made_for, str) and made_for in assignment.other_names:
+        raise UnreadableError(f"{name} is a notebook of {made_for}, not of {assignment.name}.")
+    fits = [(likeness(it, theirs.cells, path.stem), it) for it in assignment.notebooks]
+    fit, best = max(fits, key=lambda pair: pair[0])
+    if not fit:
+        raise UnreadableError(f"{name} is not a notebook of {assignment.name}: it lacks its cells.")
     return best
 
 

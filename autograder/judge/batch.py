@@ -9,11 +9,11 @@ from concurrent.futures.process import BrokenProcessPool
 import msgspec
 
 from autograder.errors import GraderError
-from autograder.intake.layout import HandIn
-from autograder.judge.judge import Judge, unscored
+from autograder.intake.hand_in import HandIn
+from autograder.judge.judge import Judge
 from autograder.judge.plan import Plan
 from autograder.judge.pool import Pool
-from autograder.judge.result import Graded
+from autograder.judge.result import Graded, unscored
 from autograder.judge.survey import Survey
 
 Report = Callable[[Graded], None]
@@ -61,7 +61,7 @@ class Batch:
         for _ in range(_TRIES):
             if not _is_lost(future := self._submit(hand_in)):
                 return future.result()
-        graded = unscored(self._plan, hand_in.student, "grader_error", _ENDED)
+        graded = unscored(self._plan.max_score, hand_in.student, "grader_error", _ENDED)
         self._report(graded)
         return graded
 

@@ -28,6 +28,7 @@ def check_of(cell: Cell, notebook: str, exercise: str | None) -> Check:
         title=title,
         points=cell.points or 0.0,
         manual=cell.role != "test",
+        hidden=cell.has_hidden_tests,
     )
 
 

@@ -62,7 +62,9 @@ def merge(first: Marking, second: Marking, retries: dict[str, list[Cell]]) -> No
                 names = " and ".join(answer.grade_id for answer in retries[check.exercise])
                 note = f"This holds with the course's own {names} in the place of yours."
                 settled = check.settled(retried.status, note, check.detail or check.message)
-                first.checks[place] = msgspec.structs.replace(settled, score=retried.score)
+                first.checks[place] = msgspec.structs.replace(
+                    settled, score=retried.score, hidden=retried.hidden
+                )
     for exercise, used in retries.items():
         if _any_wrong(used, first) or not first.losses(exercise):
             # These may show the earlier mistake, and not this exercise's own.

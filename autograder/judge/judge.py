@@ -8,19 +8,19 @@ from pathlib import Path
 import msgspec
 
 from autograder.course.notebook import Cell
-from autograder.errors import GraderError, InputError, UnreadableError
+from autograder.errors import GraderError, UnreadableError
+from autograder.intake.hand_in import HandIn
 from autograder.intake.lateness import penalty
-from autograder.intake.layout import HandIn
 from autograder.intake.rebuild import Rebuilt
 from autograder.intake.submission import NothingHandedIn, Submission, read_submission
 from autograder.judge import follow_through, showing
 from autograder.judge.marking import Marking
 from autograder.judge.placement import Placement
 from autograder.judge.plan import Plan
-from autograder.judge.result import Graded, Result, Status, total
+from autograder.judge.result import NOTHING, Graded, Result, total, unscored
 from autograder.judge.run import Run, Starters
 from autograder.judge.survey import Survey, survey
-from autograder.sandbox.confinement import host_can_confine
+from autograder.sandbox.confinement import host_can_confine, require_confinement
 from autograder.sandbox.process import start_process
 from autograder.sandbox.warm import WarmProcess
 from autograder.sandbox.watch import Allowance, Watch
@@ -31,26 +31,13 @@ _REFUSALS = {
 }
 
 
-def require_confinement() -> None:
-    if not host_can_confine():
-        raise InputError(
-            "This system cannot confine students' code; grade in a Linux container, a virtual "
-            "machine or WSL 2, as `autograder doctor` explains, or give --unconfined if you "
-            "trust every submission with your files."
-        )
-
-
-def unscored(plan: Plan, student: str, status: Status, message: str) -> Graded:
-    return Graded(Result(student=student, max_score=plan.max_score, status=status, message=message))
-
-
 class Judge:
     """`trusted` work, the user's own, also runs on a host that cannot confine it."""
 
     def __init__(self, plan: Plan, secrets: Iterable[Path] = (), *, trusted: bool = False) -> None:
         if not trusted:
             require_confinement()
-        self._plan = plan
+        self.plan = plan
         assignment = plan.assignment
         self._start_warm = functools.partial(
             WarmProcess,
@@ -65,7 +52,7 @@ class Judge:
     @functools.cached_property
     def survey(self) -> Survey:
         """A judge can be given another's, by assignment."""
-        assignment, refusals = self._plan.assignment, set()
+        assignment, refusals = self.plan.assignment, set()
 
         def mark(notebook: Rebuilt, placement: Placement) -> Marking:
             allowance = Allowance(assignment.settings.limits)
@@ -74,11 +61,11 @@ class Judge:
             return marking
 
         with self._restarting_on_error():
-            return msgspec.structs.replace(survey(self._plan, mark), refusals=refusals)
+            return msgspec.structs.replace(survey(self.plan, mark), refusals=refusals)
 
     def grade(self, hand_in: HandIn) -> Graded:
         """Tries twice, since one of its processes may have been killed from outside."""
-        limits = self._plan.assignment.settings.limits
+        limits = self.plan.assignment.settings.limits
         graded = self._grade(hand_in, allowance := Allowance(limits))
         is_in_doubt = allowance.was_killed or graded.result.status == "grader_error"
         if is_in_doubt:
@@ -89,31 +76,31 @@ class Judge:
         return graded
 
     def _take_penalties(self, result: Result, seconds_late: float) -> None:
-        config = self._plan.assignment.config
+        config = self.plan.assignment.config
         for name in dict.fromkeys(check.notebook for check in result.checks):
             score = total([check.score or 0 for check in result.checks if check.notebook == name])
             result.late_penalties[name] = penalty(config, result.student, score, seconds_late)
-        result.score = total([result.score or 0, -sum(result.late_penalties.values())])
+        result.add_up()
 
     def _grade(self, hand_in: HandIn, allowance: Allowance) -> Graded:
         try:
-            submission = read_submission(hand_in, self._plan.assignment)
+            submission = read_submission(hand_in, self.plan.assignment)
             with self._restarting_on_error():
                 return self._grade_fairly(submission, allowance)
         except NothingHandedIn:
-            return unscored(self._plan, hand_in.student, "missing", "Nothing was handed in.")
+            return unscored(self.plan.max_score, hand_in.student, "missing", NOTHING)
         except UnreadableError as error:
-            return unscored(self._plan, hand_in.student, "unreadable", str(error))
+            return unscored(self.plan.max_score, hand_in.student, "unreadable", str(error))
         except Exception as error:
             cause = (
                 str(error) if isinstance(error, GraderError) else f"The grader failed: {error!r}"
             )
-            return unscored(self._plan, hand_in.student, "grader_error", cause)
+            return unscored(self.plan.max_score, hand_in.student, "grader_error", cause)
 
     def attempt(self, submission: Submission, *, show: bool = False) -> Graded:
         """Run the checks, and take them at their word."""
         markings = self._mark(
-            submission, Allowance(self._plan.assignment.settings.limits), show=show
+            submission, Allowance(self.plan.assignment.settings.limits), show=show
         )
         return self._sum_up(submission, markings, [])
 
@@ -124,7 +111,7 @@ class Judge:
         placement: Placement,
         allowance: Allowance | None = None,
     ) -> Run:
-        assignment = self._plan.assignment
+        assignment = self.plan.assignment
         watch = Watch(allowance or Allowance(assignment.settings.limits))
         start = Starters(
             functools.partial(start_process, self._warm.students, files, watch),
@@ -159,7 +146,7 @@ class Judge:
                     f"The instructor's solution fails {check.id} too; run `autograder validate`."
                 )
                 if check.id in marking.broken and fault.broke_down:
-                    return unscored(self._plan, submission.student, "grader_error", cause)
+                    return unscored(self.plan.max_score, submission.student, "grader_error", cause)
                 doubts.append(cause)
         if any(check.lost_points and not check.manual for it in markings for check in it.checks):
             self._warm.require_disk_space()
@@ -171,7 +158,7 @@ class Judge:
         markings = []
         for notebook in submission.notebooks:
             placement = self.survey.placements.get(notebook.name, Placement())
-            is_open = show and not showing.has_secrets(self._plan, notebook)
+            is_open = show and not showing.has_secrets(self.plan, notebook)
             scored = self._pass(notebook, files, placement, allowance, show=is_open)
             has_more_to_say = (
                 scored.muted
@@ -186,7 +173,7 @@ class Judge:
                 showing.adopt(scored, shown)
             if retries := follow_through.exercises_to_retry(scored):
                 mended = follow_through.mended_notebook(
-                    scored, retries, self._plan.assignment.course
+                    scored, retries, self.plan.assignment.course
                 )
                 second = self._pass(mended, files, placement, allowance, show=False, only=retries)
                 follow_through.merge(scored, second, retries)
@@ -208,7 +195,7 @@ class Judge:
         only: Container[str] | None = None,
     ) -> Marking:
         with contextlib.closing(self.start(notebook.cells, files, placement, allowance)) as run:
-            marking = Marking(self._plan, notebook, run, show=show, after=after)
+            marking = Marking(self.plan, notebook, run, show=show, after=after)
             marking.mark(only)
         return marking
 
@@ -217,13 +204,12 @@ class Judge:
         doubts = submission.doubts + [d for marking in markings for d in marking.doubts] + doubts
         result = Result(
             student=submission.student,
-            score=total([check.score or 0 for check in checks]),
-            max_score=self._plan.max_score,
+            max_score=self.plan.max_score,
             status="review" if doubts else "graded",
-            pending=total([check.points for check in checks if check.status == "pending"]),
             message=" ".join(doubts),
             files=[notebook.file for notebook in submission.notebooks if notebook.file],
             repairs=[repair for notebook in submission.notebooks for repair in notebook.repairs],
             checks=checks,
         )
+        result.add_up()
         return Graded(result, [shown for marking in markings for shown in marking.shown])

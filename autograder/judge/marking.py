@@ -1,7 +1,10 @@
 """Goes through one notebook: runs its cells and its checks, and keeps what feedback may show."""
 
+import json
+from collections import defaultdict
 from collections.abc import Container
 
+from autograder.course.version import digest
 from autograder.intake.matching import is_unanswered
 from autograder.intake.rebuild import Rebuilt
 from autograder.judge import cells as in_notebook
@@ -80,6 +83,14 @@ class Marking:
         for exercise, found in self.mistakes.items():
             for check in self.losses(exercise):
                 check.mistake, check.explanation, check.hint = found
+        written = defaultdict(list)
+        for shown in self.shown:
+            if shown.cell.role in ("answer", "own"):
+                written[shown.exercise].append((shown.cell.source, shown.cell.attachments))
+        tasks = {cell.grade_id for cell in self.notebook.cells if cell.role == "task"}
+        for check in self.checks:  # the work for a task may stand anywhere
+            work = list(written.values()) if check.id in tasks else written.get(check.exercise)
+            check.answer = digest((), json.dumps(work))[:16]
         for shown in self.shown:
             shown.picture = self.pictures.get(shown.cell.grade_id)
 

@@ -35,6 +35,7 @@ def check_of(item: pytest.Item, assignment: Assignment) -> Check:
         exercise=exercise,
         title=" ".join(title.split()),
         points=points,
+        hidden=True,
     )
 
 

@@ -15,7 +15,7 @@ from nbgrader import utils
 from autograder.course import nbgrader_config
 from autograder.course.assignment import Assignment
 from autograder.errors import GraderError
-from autograder.intake.layout import HandIn
+from autograder.intake.hand_in import HandIn
 from autograder.judge.judge import Judge
 from autograder.judge.plan import Plan
 from autograder.judge.result import Check

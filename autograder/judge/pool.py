@@ -30,12 +30,13 @@ def available_cores() -> int:
 class Pool:
     """If a worker dies, all open tasks raise BrokenProcessPool. Later ones get new workers."""
 
-    def __init__(self, make_judge: Callable[[], Judge], size: int) -> None:
+    def __init__(self, make_judge: Callable[[], Judge], size: int, start: str = "fork") -> None:
+        """Forked workers inherit the collected checks. A process with threads must spawn."""
         self.size = size
         self._start = functools.partial(
             ProcessPoolExecutor,
             size,
-            multiprocessing.get_context("fork"),  # so that workers inherit the collected checks
+            multiprocessing.get_context(start),
             initializer=_start_worker,
             initargs=(make_judge,),
         )
@@ -58,9 +59,12 @@ class Pool:
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
-        if error:
-            for worker in multiprocessing.active_children():
-                worker.terminate()
+        self.close(at_once=error is not None)
+
+    def close(self, *, at_once: bool) -> None:
+        # Python has a public way to do this only from 3.14 on.
+        for worker in list((self._executor._processes or {}).values()) if at_once else ():
+            worker.terminate()
         self._executor.shutdown()
 
 

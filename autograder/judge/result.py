@@ -10,8 +10,12 @@ from autograder.course.notebook import Cell
 from autograder.judge.picture import Picture
 from autograder.sandbox.messages import Output
 
-CheckStatus = Literal["passed", "partial", "failed", "timeout", "crashed", "not_run", "pending"]
+CheckStatus = Literal[
+    "passed", "partial", "failed", "timeout", "crashed", "not_run", "pending", "held"
+]
 Status = Literal["graded", "review", "unreadable", "grader_error", "missing"]
+
+NOTHING = "Nothing was handed in."
 
 
 class Diagnosis(NamedTuple):
@@ -30,6 +34,10 @@ class Check(msgspec.Struct, kw_only=True):
     manual: bool = False
     # Whether it ran in the student's process, where code could have made it pass.
     forgeable: bool = False
+    # Whether the verdict rests on a case that the student has not been given.
+    hidden: bool = False
+    # A digest of what the student wrote for it, by which a person's mark follows the answer.
+    answer: str = ""
     score: float | None = 0.0
     status: CheckStatus = "not_run"
     # For the student. It never holds anything of a hidden check.
@@ -44,8 +52,12 @@ class Check(msgspec.Struct, kw_only=True):
     comment: str = ""
 
     @property
+    def key(self) -> str:
+        return f"{self.notebook}/{self.id}"
+
+    @property
     def lost_points(self) -> bool:
-        return self.status not in ("passed", "pending")
+        return self.status not in ("passed", "pending", "held")
 
     def mark_by_hand(self, score: float) -> None:
         self.score, self.message = score, "" if self.manual else "Staff have set this score."
@@ -65,7 +77,7 @@ class Result(msgspec.Struct, kw_only=True):
     status: Status
     # Points that await a person, and are not in `score`.
     pending: float = 0.0
-    # What the course's nbgrader settings take for lateness, by notebook. It is off `score`.
+    # What lateness costs, by notebook or, under "", for the whole. It is off `score`.
     late_penalties: dict[str, float] = msgspec.field(default_factory=dict)
     submitted_at: datetime | None = None
     # Why the status is not "graded".
@@ -73,6 +85,15 @@ class Result(msgspec.Struct, kw_only=True):
     files: list[str] = msgspec.field(default_factory=list)
     repairs: list[str] = msgspec.field(default_factory=list)
     checks: list[Check] = msgspec.field(default_factory=list)
+
+    @property
+    def late_penalty(self) -> float:
+        return total(list(self.late_penalties.values()))
+
+    def add_up(self) -> None:
+        earned = [check.score or 0 for check in self.checks]
+        self.score = max(total([*earned, -self.late_penalty]), 0)
+        self.pending = total([check.points for check in self.checks if check.status == "pending"])
 
 
 class Shown(msgspec.Struct):
@@ -93,6 +114,10 @@ class Shown(msgspec.Struct):
 class Graded(msgspec.Struct):
     result: Result
     cells: list[Shown] = msgspec.field(default_factory=list)
+
+
+def unscored(max_score: float, student: str, status: Status, message: str) -> Graded:
+    return Graded(Result(student=student, max_score=max_score, status=status, message=message))
 
 
 def total(points: list[float]) -> float:

@@ -40,7 +40,7 @@ def adopt(scored: Marking, shown: Marking) -> None:
         if check.status != "failed" or check.manual:
             continue
         if check.id in public:
-            told = public[check.id].message
+            told, check.hidden = public[check.id].message, False
         elif check.id in cells:
             told = _HIDDEN_TEST if cells[check.id].has_hidden_tests else _ONLY_INSIDE
         else:

@@ -24,7 +24,7 @@ class Exercise(msgspec.Struct):
 
     @property
     def awaits_marking(self) -> bool:
-        return bool(self.checks) and all(check.status == "pending" for check in self.checks)
+        return bool(self.checks) and all(check.score is None for check in self.checks)
 
     @property
     def diagnosed(self) -> Check | None:

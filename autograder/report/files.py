@@ -26,7 +26,7 @@ class OutFolder:
         self._own.mkdir(exist_ok=True)
 
     def page_of(self, student: str) -> Path:
-        return self.feedback / f"{student}.html"
+        return self.feedback / f"{student.replace('/', '_')}.html"
 
     def remove_drafts(self) -> None:
         for draft in self._own.glob("draft-*"):
@@ -72,5 +72,5 @@ def _row(result: Result) -> list[str]:
         result.status,
         points(result.pending),
         as_cell(result.message),
-        points(sum(result.late_penalties.values())),
+        points(result.late_penalty),
     ]

@@ -10,6 +10,7 @@ CHECK_STATUS = {
     "crashed": "Crashed",
     "not_run": "Not run",
     "pending": "Awaits marking",
+    "held": "Shown later",
 }
 
 

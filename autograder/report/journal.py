@@ -12,11 +12,16 @@ from autograder.judge.result import Graded, Result, Shown
 
 _ENCODER = msgspec.msgpack.Encoder()
 _DECODER = msgspec.msgpack.Decoder(Result)
+_LATEST = """
+    SELECT result FROM amended WHERE student = ?1
+    UNION ALL SELECT result FROM results WHERE student = ?1
+"""
 _OPENING = """
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
-    CREATE TABLE IF NOT EXISTS results (student PRIMARY KEY, digest, result, cells);
+    CREATE TABLE IF NOT EXISTS results (student PRIMARY KEY, digest, is_amended, result, cells);
+    CREATE TEMPORARY TABLE amended (student PRIMARY KEY, result);
     BEGIN IMMEDIATE; COMMIT;
 """
 
@@ -42,15 +47,28 @@ class Journal:
     def record(self, graded: Graded, digest: str) -> None:
         row = graded.result.student, digest, *map(_ENCODER.encode, (graded.result, graded.cells))
         with self._explained():
-            self._database.execute("REPLACE INTO results VALUES (?, ?, ?, ?)", row)
+            self._database.execute("REPLACE INTO results VALUES (?, ?, 0, ?, ?)", row)
+
+    def amend(self, result: Result) -> str:
+        """For this run only, `results` gives this in the place of the judge's."""
+        with self._explained():
+            row = result.student, _ENCODER.encode(result)
+            self._database.execute("REPLACE INTO amended VALUES (?, ?)", row)
+            # Its page has been changed too, so the next run must write that again.
+            self._database.execute("UPDATE results SET is_amended = 1 WHERE student = ?", row[:1])
+        return result.student
+
+    def amended_before(self) -> list[str]:
+        """The students whose pages an earlier run has changed."""
+        with self._explained():
+            query = "SELECT student FROM results WHERE is_amended"
+            return [student for (student,) in self._database.execute(query).fetchall()]
 
     def results(self, students: Collection[str]) -> Iterator[Result]:
         """Read one at a time, so that a large class takes no more memory than a small one."""
         with self._explained():
             for student in students:
-                query = self._database.execute(
-                    "SELECT result FROM results WHERE student = ?", [student]
-                )
+                query = self._database.execute(_LATEST, [student])
                 yield _DECODER.decode(query.fetchone()[0])
 
     def graded(self, student: str) -> Graded:

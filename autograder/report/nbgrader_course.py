@@ -14,12 +14,12 @@ from autograder.course.assignment import Assignment
 from autograder.course.nodes import node_of
 from autograder.course.notebook import Cell
 from autograder.errors import InputError
+from autograder.intake.hand_in import HandIn
 from autograder.intake.lateness import nbgrader_gradebook
-from autograder.intake.layout import HandIn
 from autograder.intake.matching import is_unanswered
 from autograder.intake.rebuild import Rebuilt
 from autograder.intake.submission import read_submission
-from autograder.judge.result import Graded, total
+from autograder.judge.result import Graded
 from autograder.report.autograded import autograded_notebook
 from autograder.report.pages import feedback_page
 
@@ -78,10 +78,7 @@ def _write(assignment: Assignment, hand_in: HandIn, graded: Graded, gradebook: A
         notebook = next(it for it in entry.notebooks if it.name == rebuilt.name)
         _exchange_marks(notebook, rebuilt, graded, is_new)
     gradebook.db.commit()
-    result = graded.result
-    earned = [check.score or 0 for check in result.checks]
-    result.score = total([*earned, -sum(result.late_penalties.values())])
-    result.pending = total([check.points for check in result.checks if check.score is None])
+    graded.result.add_up()
 
     for folder in (autograded, feedback):
         shutil.rmtree(folder, ignore_errors=True)

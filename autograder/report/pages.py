@@ -27,13 +27,13 @@ def class_page(
 
 
 def _template(name: str) -> jinja2.Template:
-    return _environment().get_template(name)
+    return template_environment(__package__).get_template(name)
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def template_environment(*packages: str) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package) for package in packages]),
         autoescape=True,
         auto_reload=False,
         undefined=jinja2.StrictUndefined,
@@ -51,6 +51,6 @@ def _environment() -> jinja2.Environment:
         words=formatting.words,
         spoken=formatting.spoken,
         lay_out=drawing.lay_out,
-        path_segment=lambda name: quote(name, safe=""),
+        path_segment=lambda name: quote(name.replace("/", "_")),
     )
     return environment

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -96,6 +97,19 @@ def print_findings(result: Result) -> None:
                 console.print(_wrapped(check.message, 11, console.width))
             said = check.message
     console.print()
+
+
+def print_result(result: Result) -> None:
+    print_findings(result)
+    score = f"{points(result.score)} of {points(result.max_score)}"
+    is_open = any(check.score is None for check in result.checks)
+    summary = "Not scored" if result.score is None else score + " so far" * is_open
+    print_lines([*result.repairs, f"{summary}. {result.message}"])
+
+
+def print_lines(lines: Iterable[str], *, is_error: bool = False) -> None:
+    for line in lines:
+        print(_CONTROL_CODES.sub(" ", line), file=sys.stderr if is_error else sys.stdout)
 
 
 def print_checks(graded: Graded) -> None:

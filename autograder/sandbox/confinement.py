@@ -11,6 +11,7 @@ import psutil
 import seccompy
 from landlockpy import AccessFS, Ruleset, Scope
 
+from autograder.errors import InputError
 from autograder.sandbox.limits import MEGABYTE, Limits
 from autograder.sandbox.readable import Readable
 from autograder.sandbox.syscalls import build_filter
@@ -27,6 +28,15 @@ def host_can_confine() -> bool:
         return landlockpy.supported() and seccompy.supported()
     except OSError:  # a container's own filter may refuse the question
         return False
+
+
+def require_confinement() -> None:
+    if not host_can_confine():
+        raise InputError(
+            "This system cannot confine students' code; grade in a Linux container, a virtual "
+            "machine or WSL 2, as `autograder doctor` explains, or give --unconfined if you "
+            "trust every submission with your files."
+        )
 
 
 class Confinement:

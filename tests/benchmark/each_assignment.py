@@ -42,4 +42,4 @@ def _seconds(name, notebooks):
     with tempfile.TemporaryDirectory() as folder:
         for number, cells in enumerate(notebooks):
             save(Path(folder, "submitted", f"{number}.ipynb"), cells)
-        return timed(grade, folder, ROOT / "assignments" / name, "out")
+        return timed(grade, folder, ROOT / "assignments" / name, "out", "--no-record")

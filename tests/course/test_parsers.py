@@ -11,7 +11,7 @@ from autograder.course import regions
 from autograder.course.assignment import load_assignment
 from autograder.errors import UnreadableError
 from autograder.intake.exchange import parse_time
-from autograder.intake.layout import HandIn
+from autograder.intake.hand_in import HandIn
 from autograder.intake.submission import read_submission
 from tests.notebooks import answer, graded, locked, written
 from tests.running import Course

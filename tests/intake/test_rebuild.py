@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.course.assignment import load_assignment
-from autograder.intake.layout import HandIn
+from autograder.intake.hand_in import HandIn
 from autograder.judge.judge import Judge
 from autograder.judge.plan import Plan
 from tests.notebooks import answer, code, filled, grade_id, graded, locked, markdown, written

@@ -1,15 +1,9 @@
 """The pages, in a real browser."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.notebooks import answer, code, graded, written
 from tests.running import Course, autograder
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
 CELLS = [answer("x", "x = 1"), graded("t", "assert x == 1, x"), written("why", "Because.", 2)]
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
@@ -40,14 +34,10 @@ def out(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        # The policy is a second guard. Without it, the escaping has to hold alone.
-        yield browser.new_page(
-            viewport={"width": 380, "height": 700}, bypass_csp=True, offline=True
-        )
-        browser.close()
+def page(browser):
+    # The policy is a second guard. Without it, the escaping has to hold alone.
+    yield browser.new_page(viewport={"width": 380, "height": 700}, bypass_csp=True, offline=True)
+    page.close()
 
 
 def test_the_class_page_leads_to_each_students_feedback(out, page):

@@ -1,0 +1,1 @@
+"""Attempts, marks and deadlines. Call `database.connect` before importing the rest."""

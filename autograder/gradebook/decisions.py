@@ -1,0 +1,141 @@
+"""What staff can do to a grade. Each is logged, with who did it and why."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from autograder.errors import InputError
+from autograder.gradebook.attempts import Contents, new_attempt, results_of, store_files
+from autograder.gradebook.models import Arrangement, Attempt, Change, Job, Mark, Person, Posting
+from autograder.gradebook.standings import standing_of
+from autograder.judge.result import Check
+from autograder.report.formatting import moment, points
+
+
+class Overtaken(InputError):
+    """Somebody else has marked it in the meantime."""
+
+
+@dataclass(frozen=True)
+class Staff:
+    who: str
+    why: str
+
+    @transaction.atomic
+    def mark(
+        self,
+        attempt: Attempt,
+        name: str,
+        score: float | None,
+        comment: str,
+        seen: int | None = None,
+    ) -> bool:
+        """`seen` is the revision that the marker had before them. Returns whether it changed."""
+        lock(attempt.student)
+        check = check_called(attempt, name)
+        if score is not None and not (math.isfinite(score) and 0 <= score <= check.points):
+            raise InputError(f"{check.id} takes 0 to {points(check.points)} points, not {score:g}.")
+        old = standing_of(attempt.posting, attempt.student).mark_on(attempt.id, check)
+        if (score, comment) == ((old.score, old.comment) if old else (None, "")):
+            return False
+        if old and seen not in (None, old.revision):
+            given = points(old.score) or "no score"
+            raise Overtaken(f"{old.marker} has marked this in the meantime, with {given}.")
+        Mark.objects.filter(attempt=attempt, check_key=check.key).delete()
+        Mark.objects.create(
+            posting=attempt.posting,
+            student=attempt.student,
+            attempt=attempt,
+            check_key=check.key,
+            answer=check.answer,
+            is_override=not check.manual,
+            score=score,
+            comment=comment,
+            marker=self.who,
+            revision=old.revision + 1 if old else 1,
+        )
+        before = old.score if old and old.score is not None else check.score
+        after = check.score if score is None else score
+        what = f"Set {check.id} from {points(before) or 'nothing'} to {points(after) or 'nothing'}."
+        self.log(attempt.posting, attempt.student, f"{what} {comment}".strip())
+        return True
+
+    @transaction.atomic
+    def arrange(self, posting: Posting, student: Person, **terms: Any) -> None:
+        arrangement = Arrangement.objects.get_or_create(posting=posting, student=student)[0]
+        self._update(arrangement, terms, posting, student)
+
+    @transaction.atomic
+    def set_rules(self, posting: Posting, **rules: Any) -> None:
+        self._update(posting, rules, posting, None)
+
+    @transaction.atomic
+    def settle_review(self, attempt: Attempt) -> None:
+        Attempt.objects.filter(id=attempt.id).update(is_reviewed=True)
+        self.log(attempt.posting, attempt.student, f"Reviewed attempt {attempt.receipt}.")
+
+    @transaction.atomic
+    def replace(self, posting: Posting, student: Person, contents: Contents) -> Attempt:
+        """The new files take the place and the time of the attempt that counts, which is kept."""
+        counting = standing_of(posting, student).counting
+        new = new_attempt(posting, student, contents, is_from_staff=True, is_timed=False)
+        if counting:
+            old = Attempt.objects.get(id=counting.id)
+            new.time, new.is_timed = old.time, old.is_timed
+            new.circumstances = old.circumstances | {"doubts": [], "refusal": ""}
+            new.is_from_staff = old.is_from_staff
+        store_files(contents.values())
+        new.save()
+        if counting:
+            Attempt.objects.filter(id=counting.id).update(replaced_by=new)
+        Job.objects.create(attempt=new, kind=Job.Kind.UPLOAD)
+        self.log(posting, student, f"Put in {', '.join(contents)} as attempt {new.receipt}.")
+        return new
+
+    def log(self, posting: Posting | None, student: Person | None, what: str) -> None:
+        Change(who=self.who, posting=posting, student=student, what=what, why=self.why).save()
+
+    def _update(
+        self, row: Posting | Arrangement, values: Any, posting: Posting, student: Person | None
+    ) -> None:
+        changed = {
+            name: getattr(row, name) for name in values if getattr(row, name) != values[name]
+        }
+        vars(row).update(values)
+        try:
+            row.clean_fields()
+        except ValidationError as error:
+            name, messages = next(iter(error.message_dict.items()))
+            raise InputError(f"{name.replace('_', ' ').capitalize()}: {messages[0]}") from None
+        if posting.opens_at and posting.due_at and posting.opens_at >= posting.due_at:
+            raise InputError("It would be due before it opens; mend one of the two times.")
+        row.save(update_fields=list(changed))
+        for name, before in changed.items():
+            old, new = (spelled(value, posting) for value in (before, values[name]))
+            self.log(posting, student, f"Changed {name.replace('_', ' ')} from {old} to {new}.")
+
+
+def lock(student: Person) -> None:
+    """Until the transaction ends, nobody else changes this student's grades."""
+    list(Person.objects.select_for_update().filter(id=student.id).values_list("id"))
+
+
+def check_called(attempt: Attempt, name: str) -> Check:
+    result = results_of([attempt.id]).get(attempt.id)
+    if not result or not result.checks:
+        raise InputError(f"{attempt.student} has no scored work; replace the file first.")
+    found = [check for check in result.checks if name in (check.id, check.key)]
+    if len(found) != 1:
+        names = ", ".join(check.key if found else check.id for check in found or result.checks)
+        raise InputError(f"Name one of these checks: {names}.")
+    return found[0]
+
+
+def spelled(value: object, posting: Posting) -> str:
+    if isinstance(value, datetime):
+        return moment(posting.local(value))
+    return "none" if value is None else str(value)

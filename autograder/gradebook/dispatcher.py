@@ -1,0 +1,165 @@
+"""Hands the queue's jobs to workers, and records what comes back."""
+
+import logging
+import threading
+import time
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+
+from django.db import DatabaseError, connection
+
+from autograder.course.locate import find_assignment
+from autograder.errors import InputError
+from autograder.gradebook.attempts import files_of, hand_in_of
+from autograder.gradebook.models import Job
+from autograder.gradebook.queue import LEASE_SECONDS, Queue
+from autograder.judge.result import unscored
+from autograder.judge.standby import Edition, Staffing, Standby
+
+# A job that takes longer no longer counts against the cores, so quick ones get past it.
+_QUICK_SECONDS = 1
+_WORKERS_PER_CORE = 4
+_PAUSE = 0.25
+_EDITION_SECONDS = 0.5
+_TRIES = 5
+
+_log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, course: Path, staffing: Staffing) -> None:
+        self._course, self._staffing, self._cores = course, staffing, staffing.cores
+        self._queue = Queue()
+        self._workers: list[Standby] = []
+        self._jobs: dict[Standby, Job] = {}
+        self._editions: dict[str, tuple[float, Edition]] = {}
+        self._expected: set[str] = set()
+        self._woken = threading.Event()
+        self._renewed = 0.0
+        self._is_stopped = False
+
+    def wake(self, *_: object) -> None:
+        self._woken.set()
+
+    def expect(self, assignment: str) -> None:
+        """Have a worker ready for it."""
+        self._expected.add(assignment)
+        self.wake()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self.wake()
+
+    def run(self, *, until_done: bool = False) -> None:
+        try:
+            while not self._is_stopped and not (until_done and not Job.objects.exists()):
+                try:
+                    self._take_a_turn()
+                except (DatabaseError, OSError):
+                    if until_done:
+                        raise
+                    _log.exception("The queue is held up; trying again.")
+                    connection.close()
+                    time.sleep(1)
+                self._woken.wait(_PAUSE)
+                self._woken.clear()
+        finally:
+            for worker in self._workers:
+                worker.close()
+            for job in self._jobs.values():
+                self._queue.release(job)
+
+    def _take_a_turn(self) -> None:
+        for worker, job in list(self._jobs.items()):
+            if worker.task and worker.task.done():
+                self._collect(worker, job)
+        if self._jobs and time.monotonic() - self._renewed > LEASE_SECONDS / 4:
+            self._queue.renew([job.id for job in self._jobs.values()])
+            self._renewed = time.monotonic()
+        stuck: set[str] = set()
+        while self._has_a_free_core() and (waiting := self._queue.waiting(stuck)):
+            for job_id, name in waiting:
+                if name not in stuck and self._has_a_free_core() and not self._serve(job_id, name):
+                    stuck.add(name)
+            if len(waiting) == 1 and not stuck:
+                break
+        while self._expected:
+            edition = self._edition(self._expected.pop())
+            if edition and not any(worker.edition == edition for worker in self._workers):
+                self._add_worker(edition)
+
+    def _has_a_free_core(self) -> bool:
+        now = time.monotonic()
+        return sum(now - worker.since < _QUICK_SECONDS for worker in self._jobs) < self._cores
+
+    def _serve(self, job_id: int, name: str) -> bool:
+        """Returns false if the assignment has no worker to spare just now."""
+        if not (edition := self._edition(name)):
+            return self._fail(job_id, f"The course has no assignment {name} any more.")
+        idle = [it for it in self._workers if it.edition == edition and it not in self._jobs]
+        worker = next((it for it in idle if it.ready.done()), None)
+        if not worker:
+            if not idle:
+                self._add_worker(edition)
+            return False
+        if error := worker.ready.exception():
+            if isinstance(error, BrokenProcessPool) or time.monotonic() - worker.since > 60:
+                self._retire(worker)
+                if not isinstance(error, BrokenProcessPool):
+                    return False
+            return self._fail(job_id, str(error), unless_young=isinstance(error, BrokenProcessPool))
+        if job := self._queue.claim(job_id):
+            if job.tries > _TRIES:
+                self._finish_unscored(job, "Its process was ended again and again.")
+                return True
+            task = worker.grade(hand_in_of(job.attempt), files_of(job.attempt))
+            self._jobs[worker] = job
+            task.add_done_callback(self.wake)
+        return True
+
+    def _collect(self, worker: Standby, job: Job) -> None:
+        assert worker.task
+        if worker.task.exception():
+            self._queue.release(job)
+            self._retire(worker)
+        else:
+            self._queue.finish(job, worker.task.result(), worker.ready.result())
+        del self._jobs[worker]
+
+    def _fail(self, job_id: int, cause: str, *, unless_young: bool = False) -> bool:
+        if job := self._queue.claim(job_id):
+            if unless_young and job.tries <= _TRIES:
+                self._queue.release(job)
+                return False
+            self._finish_unscored(job, cause)
+        return True
+
+    def _finish_unscored(self, job: Job, cause: str) -> None:
+        student = job.attempt.student.username
+        self._queue.finish(job, unscored(0, student, "grader_error", cause), "")
+
+    def _edition(self, name: str) -> Edition | None:
+        checked, edition = self._editions.get(name, (0, None))
+        if not edition or time.monotonic() - checked > _EDITION_SECONDS:
+            try:
+                course, folder = find_assignment(name, self._course)
+            except InputError:
+                return None
+            stamp = Edition.stamp_of(course, folder)
+            edition = Edition(course, folder, stamp, self._staffing)
+            self._editions[name] = time.monotonic(), edition
+        return edition
+
+    def _add_worker(self, edition: Edition) -> None:
+        idle = sorted((it for it in self._workers if it not in self._jobs), key=lambda it: it.since)
+        old = [worker for worker in idle if worker.edition.folder == edition.folder]
+        is_full = len(self._workers) >= _WORKERS_PER_CORE * self._cores
+        for worker in old or [it for it in idle if is_full and it.ready.done()][:1]:
+            self._retire(worker)
+        if len(self._workers) < _WORKERS_PER_CORE * self._cores:
+            self._workers.append(worker := Standby(edition))
+            worker.ready.add_done_callback(self.wake)
+
+    def _retire(self, worker: Standby) -> None:
+        self._workers.remove(worker)
+        worker.close()

@@ -1,0 +1,224 @@
+"""What each student's attempts come to. Deadlines, limits and marks are applied on every read."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import msgspec
+from django.db.models import QuerySet
+
+from autograder.gradebook.attempts import graded_in, results_of
+from autograder.gradebook.models import Arrangement, Attempt, Mark, Person, Posting, Report
+from autograder.judge.result import Check, Graded, Result, total
+
+_DAY = 24 * 60 * 60
+
+
+class Try(NamedTuple):
+    """An attempt in brief."""
+
+    id: int
+    student: int
+    time: float
+    status: str
+    score: float | None
+    pending: float
+    is_timed: bool
+    is_from_staff: bool
+    other_penalty: float
+    is_reviewed: bool
+
+    @property
+    def uses_an_attempt(self) -> bool:
+        return not self.is_from_staff and (self.score is not None or self.status == Attempt.QUEUED)
+
+
+class Marked(NamedTuple):
+    attempt: int
+    check_key: str
+    answer: str
+    is_override: bool
+    score: float | None
+    comment: str
+    marker: str
+    revision: int
+
+
+class Standing(msgspec.Struct, gc=False):
+    posting: Posting
+    person_id: int
+    student: str
+    name: str
+    email: str
+    due_at: datetime | None
+    limit: int | None
+    is_excused: bool
+    tries: list[Try]
+    marks: list[Marked]
+    counting: Try | None = None
+    # Of the attempt that counts, with marks and the penalty applied. Only there if asked for.
+    result: Result | None = None
+    earned: float | None = None
+    pending: float = 0
+
+    @property
+    def status(self) -> str:
+        if self.is_excused or not self.counting:
+            return "excused" if self.is_excused else "missing"
+        is_settled = self.counting.status == "review" and self.counting.is_reviewed
+        return "graded" if is_settled else self.counting.status
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.status in ("review", "unreadable", "grader_error")
+
+    @property
+    def penalty(self) -> float:
+        return self.penalty_on(self.counting, self.earned or 0) if self.counting else 0
+
+    @property
+    def score(self) -> float | None:
+        is_scored = self.earned is not None and not self.is_excused
+        return total([self.earned or 0, -self.penalty]) if is_scored else None
+
+    @property
+    def attempts_left(self) -> int | None:
+        used = sum(attempt.uses_an_attempt for attempt in self.tries)
+        return None if self.limit is None else max(self.limit - used, 0)
+
+    @property
+    def handed_in_at(self) -> datetime | None:
+        is_known = self.counting and self.counting.is_timed
+        return (
+            datetime.fromtimestamp(self.counting.time, UTC) if self.counting and is_known else None
+        )
+
+    def days_late(self, attempt: Try) -> int:
+        if not (self.due_at and attempt.is_timed):
+            return 0
+        return max(math.ceil((attempt.time - self.due_at.timestamp()) / _DAY), 0)
+
+    def penalty_on(self, attempt: Try, earned: float) -> float:
+        if not self.posting.penalty_per_day:
+            return min(attempt.other_penalty, earned)
+        share = min(self.days_late(attempt) * self.posting.penalty_per_day / 100, 1)
+        return round(earned * share, 9)
+
+    def mark_on(self, attempt: int, check: Check) -> Marked | None:
+        """The attempt's own, or else the newest on the same answer."""
+        key, found = check.key, None
+        for mark in self.marks:
+            if mark.check_key == key and mark.attempt == attempt:
+                return mark
+            if mark.check_key == key and mark.answer == check.answer:
+                found = mark
+        return found
+
+    def settle(self, attempt: Try, result: Result, *, with_manual: bool = True) -> Result:
+        """Changes the judge's result into the student's."""
+        result.student = self.student
+        if result.score is None:
+            return result
+        keys = {mark.check_key.rpartition("/")[2] for mark in self.marks}
+        for check in result.checks if keys else ():
+            is_wanted = check.id.rpartition("/")[2] in keys and (with_manual or not check.manual)
+            if is_wanted and (mark := self.mark_on(attempt.id, check)):
+                check.comment = mark.comment
+                if mark.score is not None:
+                    check.mark_by_hand(mark.score)
+        earned = total([check.score or 0 for check in result.checks])
+        result.late_penalties = {"": self.penalty_on(attempt, earned)}
+        result.add_up()
+        if result.status == "review" and attempt.is_reviewed:
+            result.status, result.message = "graded", ""
+        return result
+
+    def graded(self, attempt: int, *, with_manual: bool = True) -> Graded | None:
+        """None while it waits in the queue, and once it has been replaced."""
+        brief = next((it for it in self.tries if it.id == attempt), None)
+        report = Report.objects.filter(attempt=attempt, is_preview=False).first()
+        if not (brief and report):
+            return None
+        graded = graded_in(report)
+        self.settle(brief, graded.result, with_manual=with_manual)
+        return graded
+
+
+def standing_of(posting: Posting, person: Person) -> Standing:
+    return standings(posting, person, with_results=True)[0]
+
+
+def standings(
+    posting: Posting, only: Person | None = None, *, with_results: bool = False
+) -> list[Standing]:
+    """Of each student who is on the roster or has handed something in, in order of id."""
+    found = _gather(posting, only)
+    is_best = posting.counting == Posting.Counting.BEST
+    for standing in found:
+        standing.counting = _choose(standing, is_best)
+        if standing.counting:
+            standing.earned, standing.pending = standing.counting.score, standing.counting.pending
+    wanted = {it.counting.id: it for it in found if it.counting and (with_results or it.marks)}
+    for attempt, result in results_of(list(wanted)).items():
+        standing = wanted[attempt]
+        assert standing.counting
+        standing.result = standing.settle(standing.counting, result)
+        if result.score is not None:
+            standing.earned = total([result.score, result.late_penalty])
+            standing.pending = result.pending
+    return found
+
+
+def _gather(posting: Posting, only: Person | None) -> list[Standing]:
+    def own(rows: QuerySet[Any]) -> QuerySet[Any]:
+        return rows.filter(posting=posting, **({"student": only} if only else {}))
+
+    tries, marks = defaultdict(list), defaultdict(list)
+    attempts = own(Attempt.objects.filter(replaced_by=None)).order_by("student", "time", "id")
+    for row in _rows(attempts.values_list(*Try._fields)):
+        tries[row[1]].append(Try._make(row))
+    for row in _rows(own(Mark.objects.order_by("id")).values_list(*Marked._fields, "student")):
+        marks[row[-1]].append(Marked._make(row[:-1]))
+    arranged = {it.student_id: it for it in own(Arrangement.objects.all())}
+    people = Person.objects.filter(id=only.id) if only else Person.objects.order_by("username")
+    usual, found = Arrangement(), []
+    for *person, role, is_active in _rows(
+        people.values_list("id", "username", "name", "email", "role", "is_active")
+    ):
+        if only or (role == Person.Role.STUDENT and (is_active or person[0] in tries)):
+            terms = arranged.get(person[0], usual)
+            dues = [due for due in (posting.due_at, terms.due_at) if due]
+            limit = posting.attempt_limit and posting.attempt_limit + terms.extra_attempts
+            rest = max(dues, default=None), limit, terms.is_excused
+            found.append(Standing(posting, *person, *rest, tries[person[0]], marks[person[0]]))  # type: ignore[call-arg]
+    return found
+
+
+def _rows(query: QuerySet[Any, Any]) -> Iterable[Any]:
+    """As the database gives them. Django's own conversions would take most of a page's time."""
+    blocks: Any = query.query.get_compiler(query.db).execute_sql()
+    return (row for block in blocks for row in block)
+
+
+def _choose(standing: Standing, is_best: bool) -> Try | None:
+    allowed, used = [], 0
+    for attempt in standing.tries:
+        used += attempt.uses_an_attempt
+        if standing.limit is None or used <= standing.limit or not attempt.uses_an_attempt:
+            allowed.append(attempt)
+    scored = [attempt for attempt in allowed if attempt.score is not None]
+    if not (is_best and scored):
+        # A later file that we could not score needs a person, and must not go unnoticed.
+        done = [attempt for attempt in allowed if attempt.status not in (Attempt.QUEUED, "missing")]
+        return (done or allowed)[-1] if allowed else None
+    worth = {attempt.id: (attempt.score or 0) + attempt.pending for attempt in scored}
+    if any(mark.is_override for mark in standing.marks):
+        results = results_of(list(worth))
+        for attempt in scored:
+            result = standing.settle(attempt, results[attempt.id], with_manual=False)
+            worth[attempt.id] = total([result.score or 0, result.late_penalty, result.pending])
+    return max(
+        reversed(scored), key=lambda it: worth[it.id] - standing.penalty_on(it, worth[it.id])
+    )

@@ -1,0 +1,1 @@
+"""The service: pages for students and staff, and a small JSON API."""
