@@ -6,6 +6,7 @@ import contextlib
 import functools
 import os
 import secrets
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -25,10 +26,13 @@ from autograder.intake.submission import Content, contents_of
 from autograder.report.files import OutFolder
 from autograder.report.journal import Journal
 from autograder.report.overview import Overview
+from autograder.report.pages import feedback_page
 
 if TYPE_CHECKING:
     from autograder.gradebook.batches import RecordedBatch
     from autograder.judge.batch import Batch
+    from autograder.judge.plan import Plan
+    from autograder.judge.pool import Workers
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Grading:
     afresh: bool = False
     into_nbgrader: bool = False
     is_recorded: bool = False
+    scheduler: str | None = None
 
 
 def grade_class(grading: Grading) -> int:
@@ -72,7 +77,7 @@ def _refuse_wrong_calls(grading: Grading) -> None:
     from autograder.sandbox.confinement import require_confinement
 
     assignment, out = grading.assignment, grading.out.resolve()
-    if not grading.trusted:
+    if not (grading.trusted or grading.scheduler):
         require_confinement()
     if out.is_relative_to(assignment.folder.resolve()):
         raise InputError(f"Students get all that is in {assignment.folder}; choose another --out.")
@@ -114,7 +119,9 @@ class _Run:
                 return
             unsound = [fault.check for fault in batch.survey().unsound]
             terminal.print_unsound(unsound)
-            for graded in terminal.with_progress(batch.grade(self._changed), len(self._changed)):
+            results = terminal.with_progress(batch.grade(self._changed), len(self._changed))
+            for graded, page in results:
+                self._folder.write_page(graded.result.student, page)
                 # The cause of a fault may be gone next time.
                 is_final = not unsound and graded.result.status != "grader_error"
                 self._journal.record(graded, self._digests[graded.result.student] * is_final)
@@ -156,15 +163,27 @@ class _Run:
             yield None
             return
         from autograder.judge.batch import Batch
-        from autograder.judge.judge import Judge
         from autograder.judge.plan import Plan
+
+        pool = self._pool(plan := Plan.collect(self._grading.assignment))
+        try:
+            render = functools.partial(feedback_page, plan.assignment.name)
+            yield Batch(plan, pool, render, self._contents)
+        finally:
+            pool.close(at_once=sys.exception() is not None)
+
+    def _pool(self, plan: Plan) -> Workers:
+        from autograder.judge.judge import Judge
         from autograder.judge.pool import Pool, available_cores
 
-        grading, plan = self._grading, Plan.collect(self._grading.assignment)
+        grading = self._grading
+        if grading.scheduler:
+            from autograder.cluster.pool import ClusterPool
+
+            return ClusterPool(grading.scheduler, grading.assignment, trusted=grading.trusted)
         hidden = [grading.submissions, grading.out]
         size = min(grading.jobs or available_cores(), len(self._changed))
-        with Pool(lambda: Judge(plan, hidden, trusted=grading.trusted), size) as pool:
-            yield Batch(plan, pool, self._folder.write_feedback)
+        return Pool(lambda: Judge(plan, hidden, trusted=grading.trusted), size)
 
     def _store_files(self) -> RecordedBatch | None:
         assignment = self._grading.assignment

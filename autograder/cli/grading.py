@@ -10,6 +10,7 @@ from autograder.cli.options import (
     course_option,
     jobs_option,
     python_option,
+    scheduler_option,
     unconfined_option,
 )
 
@@ -19,6 +20,7 @@ from autograder.cli.options import (
 @click.argument("submissions", type=click.Path(exists=True, path_type=Path))
 @click.option("--out", type=FOLDER, required=True, help="Where grades and feedback go.")
 @jobs_option
+@scheduler_option
 @click.option("--no-record", is_flag=True, help="Leave the gradebook as it is, for a trial.")
 @click.option("--afresh", is_flag=True, help="Also grade work that has not changed.")
 @click.option(
@@ -34,6 +36,7 @@ def grade(
     submissions: Path,
     out: Path,
     jobs: int | None,
+    scheduler: str | None,
     no_record: bool,
     afresh: bool,
     nbgrader: bool,
@@ -58,7 +61,17 @@ def grade(
     loaded = load_assignment(*find_assignment(assignment, course), python)
     raise SystemExit(
         grade_class(
-            Grading(loaded, submissions, out, jobs, unconfined, afresh, nbgrader, not no_record)
+            Grading(
+                loaded,
+                submissions,
+                out,
+                jobs,
+                unconfined,
+                afresh,
+                nbgrader,
+                not no_record,
+                scheduler,
+            )
         )
     )
 

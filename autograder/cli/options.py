@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import importlib.util
 from pathlib import Path
 
 import click
@@ -33,4 +34,22 @@ jobs_option = click.option(
     type=click.IntRange(min=1),
     metavar="N",
     help="Submissions graded at once.  [default: one for each core]",
+)
+
+
+def _require_dask(
+    context: click.Context, option: click.Parameter, address: str | None
+) -> str | None:
+    if address and not importlib.util.find_spec("distributed"):
+        raise click.UsageError("--scheduler needs Dask; run `pip install distributed`.")
+    return address
+
+
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    envvar="AUTOGRADER_SCHEDULER",
+    show_envvar=True,
+    callback=_require_dask,
+    help="Grade on this Dask cluster, such as tls://head:8786.",
 )

@@ -6,7 +6,13 @@ from urllib.parse import urlsplit
 import click
 
 from autograder.cli.opening import open_course, staff
-from autograder.cli.options import course_option, jobs_option, python_option, unconfined_option
+from autograder.cli.options import (
+    course_option,
+    jobs_option,
+    python_option,
+    scheduler_option,
+    unconfined_option,
+)
 from autograder.errors import InputError
 
 
@@ -15,6 +21,7 @@ from autograder.errors import InputError
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--url", help="Where users reach it, such as https://grader.example.edu.")
 @jobs_option
+@scheduler_option
 @unconfined_option
 @python_option
 @course_option
@@ -23,6 +30,7 @@ def serve(
     host: str,
     url: str | None,
     jobs: int | None,
+    scheduler: str | None,
     unconfined: bool,
     python: str | None,
     course: Path | None,
@@ -43,11 +51,15 @@ def serve(
     parts = urlsplit(url or "http://localhost")
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
         raise InputError("Give --url like https://grader.example.edu, with no path.")
-    if not unconfined:
+    if scheduler:
+        from autograder.cluster.pool import connect
+
+        with connect(scheduler) as client:
+            jobs = jobs or sum(client.nthreads().values())
+    elif not unconfined:
         require_confinement()
-    staffing = Staffing(
-        jobs or available_cores(), python and find_python(python, Path.cwd()), unconfined
-    )
+    python = python and find_python(python, Path.cwd())
+    staffing = Staffing(jobs or available_cores(), python, unconfined, scheduler)
     server.serve(find_course(course), (host, port), url, staffing, click.echo)
 
 

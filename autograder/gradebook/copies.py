@@ -11,7 +11,7 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connections, transaction
 
-from autograder.course.assignment import sources_of
+from autograder.course.bundle import add_sources
 from autograder.course.locate import assignments_in
 from autograder.errors import InputError
 from autograder.gradebook import database
@@ -24,8 +24,6 @@ def back_up(course: Path, target: Path) -> None:
     """The gradebook at one moment, with the assignments. Unzipped, it is a course again."""
     if target.exists():
         raise InputError(f"{target} exists already; choose another name.")
-    sources = {path for folder in assignments_in(course) for path in sources_of(course, folder)}
-    sources |= {*course.glob("*.yml"), *course.glob("*/*.ipynb")}
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
         snapshot, draft = Path(folder, database.FILE_NAME), Path(folder, "backup.zip")
         if connections["default"].vendor == "sqlite":
@@ -35,8 +33,7 @@ def back_up(course: Path, target: Path) -> None:
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.write(snapshot, f"{database.FOLDER}/{database.FILE_NAME}")
             archive.writestr(f"{database.FOLDER}/.gitignore", "*\n")
-            for path in sorted(it for it in sources if it.is_relative_to(course)):
-                archive.write(path, path.relative_to(course))
+            add_sources(archive, course, assignments_in(course))
         os.chmod(draft, 0o600)
         draft.replace(target)
 

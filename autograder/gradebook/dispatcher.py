@@ -9,7 +9,7 @@ from pathlib import Path
 from django.db import DatabaseError, connection
 
 from autograder.course.locate import find_assignment
-from autograder.errors import InputError
+from autograder.errors import InputError, Unreachable
 from autograder.gradebook.attempts import files_of, hand_in_of
 from autograder.gradebook.models import Job
 from autograder.gradebook.queue import LEASE_SECONDS, Queue
@@ -21,6 +21,7 @@ _QUICK_SECONDS = 1
 _WORKERS_PER_CORE = 4
 _PAUSE = 0.25
 _EDITION_SECONDS = 0.5
+_RETRY_SECONDS = 10
 _TRIES = 5
 
 _log = logging.getLogger(__name__)
@@ -29,6 +30,11 @@ _log = logging.getLogger(__name__)
 class Dispatcher:
     def __init__(self, course: Path, staffing: Staffing) -> None:
         self._course, self._staffing, self._cores = course, staffing, staffing.cores
+        self._kind = Standby
+        if staffing.scheduler:
+            from autograder.cluster.standby import ClusterStandby
+
+            self._kind = ClusterStandby
         self._queue = Queue()
         self._workers: list[Standby] = []
         self._jobs: dict[Standby, Job] = {}
@@ -67,7 +73,7 @@ class Dispatcher:
             for worker in self._workers:
                 worker.close()
             for job in self._jobs.values():
-                self._queue.release(job)
+                self._queue.release(job, is_its_fault=False)
 
     def _take_a_turn(self) -> None:
         for worker, job in list(self._jobs.items()):
@@ -103,11 +109,7 @@ class Dispatcher:
                 self._add_worker(edition)
             return False
         if error := worker.ready.exception():
-            if isinstance(error, BrokenProcessPool) or time.monotonic() - worker.since > 60:
-                self._retire(worker)
-                if not isinstance(error, BrokenProcessPool):
-                    return False
-            return self._fail(job_id, str(error), unless_young=isinstance(error, BrokenProcessPool))
+            return self._serve_without(worker, job_id, error)
         if job := self._queue.claim(job_id):
             if job.tries > _TRIES:
                 self._finish_unscored(job, "Its process was ended again and again.")
@@ -117,20 +119,27 @@ class Dispatcher:
             task.add_done_callback(self.wake)
         return True
 
+    def _serve_without(self, worker: Standby, job_id: int, error: BaseException) -> bool:
+        """A worker that could not start is kept for a while, so as not to try again at once."""
+        if time.monotonic() - worker.since > _RETRY_SECONDS:
+            _log.error("%s cannot be graded: %s", worker.edition.folder.name, error)
+            self._retire(worker)
+            return False
+        # Work waits for a cluster or for memory, but not for checks that must be mended.
+        is_passing = isinstance(error, Unreachable | BrokenProcessPool)
+        return not is_passing and self._fail(job_id, str(error))
+
     def _collect(self, worker: Standby, job: Job) -> None:
         assert worker.task
-        if worker.task.exception():
-            self._queue.release(job)
+        if error := worker.task.exception():
+            self._queue.release(job, is_its_fault=not isinstance(error, Unreachable))
             self._retire(worker)
         else:
             self._queue.finish(job, worker.task.result(), worker.ready.result())
         del self._jobs[worker]
 
-    def _fail(self, job_id: int, cause: str, *, unless_young: bool = False) -> bool:
+    def _fail(self, job_id: int, cause: str) -> bool:
         if job := self._queue.claim(job_id):
-            if unless_young and job.tries <= _TRIES:
-                self._queue.release(job)
-                return False
             self._finish_unscored(job, cause)
         return True
 
@@ -157,7 +166,7 @@ class Dispatcher:
         for worker in old or [it for it in idle if is_full and it.ready.done()][:1]:
             self._retire(worker)
         if len(self._workers) < _WORKERS_PER_CORE * self._cores:
-            self._workers.append(worker := Standby(edition))
+            self._workers.append(worker := self._kind(edition))
             worker.ready.add_done_callback(self.wake)
 
     def _retire(self, worker: Standby) -> None:

@@ -204,3 +204,53 @@ class Knock(models.Model):
 
     key = models.CharField(max_length=64, db_index=True)
     time = models.FloatField(db_index=True)
+
+
+class Platform(models.Model):
+    """A learning management system that launches us by LTI 1.3."""
+
+    issuer = models.CharField(max_length=500)
+    client_id = models.CharField("client id", max_length=255)
+    auth_url = models.URLField("authorization URL", max_length=500)
+    token_url = models.URLField("access token URL", max_length=500)
+    keys_url = models.URLField("public keyset URL", max_length=500)
+
+    class Meta:
+        unique_together = [("issuer", "client_id")]
+
+
+class Context(models.Model):
+    """One of a platform's courses. Its roles count here once an instructor has allowed it."""
+
+    platform = models.ForeignKey(Platform, models.PROTECT)
+    deployment_id = models.TextField()
+    context_id = models.TextField()
+    title = models.TextField()
+    is_allowed = models.BooleanField(default=False)
+
+    class Meta:
+        unique_together = [("platform", "deployment_id", "context_id")]
+
+
+class Identity(models.Model):
+    platform = models.ForeignKey(Platform, models.PROTECT)
+    subject = models.TextField()
+    person = models.ForeignKey(Person, models.PROTECT)
+
+    class Meta:
+        unique_together = [("platform", "subject"), ("platform", "person")]
+
+
+class Delivery(models.Model):
+    """A student's place in a platform's gradebook, and what has arrived there."""
+
+    posting = models.ForeignKey(Posting, models.PROTECT)
+    identity = models.ForeignKey(Identity, models.PROTECT)
+    line_item = models.TextField()
+    sent = models.JSONField(default=dict)
+    next_try = models.FloatField(default=0)
+    failures = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        unique_together = [("posting", "identity", "line_item")]

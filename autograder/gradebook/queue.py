@@ -45,8 +45,9 @@ class Queue:
         held = Job.objects.filter(id__in=jobs, holder=self._holder)
         held.update(held_until=time.time() + LEASE_SECONDS)
 
-    def release(self, job: Job) -> None:
-        Job.objects.filter(id=job.id, holder=self._holder).update(holder="", held_until=0)
+    def release(self, job: Job, *, is_its_fault: bool) -> None:
+        held = Job.objects.filter(id=job.id, holder=self._holder)
+        held.update(holder="", held_until=0, tries=job.tries - (not is_its_fault))
 
     @transaction.atomic
     def finish(self, job: Job, graded: Graded, version: str) -> None:

@@ -95,17 +95,29 @@ def read_submission(hand_in: HandIn, assignment: Assignment) -> Submission:
 
 
 def contents_of(hand_in: HandIn, assignment: Assignment) -> dict[str, Content] | None:
-    """By relative path. None where they cannot all be read, or are too large to be."""
+    """By relative path. What a copy would not show, such as a link, is noted on the hand-in."""
     try:
         files = _files_of(hand_in, assignment)
+        plain = [path for path in files if _is_plain_file(path) and os.access(path, os.R_OK)]
+        small = [it for it in plain if it.stat().st_size <= _room_for(it, assignment) * MEGABYTE]
         room = (assignment.settings.limits.disk_mb + ipynb.MAX_FILE_MB) * MEGABYTE
-        if all(map(_is_plain_file, files)) and sum(it.stat().st_size for it in files) < room:
-            (first, *others) = hand_in.paths
-            top = first if first.is_dir() and not others else first.parent
-            return {printable(os.path.relpath(it, top)): Content(it, sha256(it)) for it in files}
-    except (UnreadableError, OSError):
-        pass
-    return None
+        if hand_in.refusal or small != files or sum(it.stat().st_size for it in small) > room:
+            hand_in.doubts = read_submission(hand_in, assignment).doubts
+    except UnreadableError as error:
+        hand_in.refusal = str(error)
+        return None
+    (first, *others) = hand_in.paths or [Path()]
+    top = first if first.is_dir() and not others else first.parent
+    return {_relative(path, top): Content(path, sha256(path)) for path in small}
+
+
+def _room_for(path: Path, assignment: Assignment) -> int:
+    return ipynb.MAX_FILE_MB if ipynb.is_notebook(path) else assignment.settings.limits.disk_mb
+
+
+def _relative(path: Path, top: Path) -> str:
+    """Never above the top, since it is written out again under this name."""
+    return printable(str(path.relative_to(top) if path.is_relative_to(top) else path.name))
 
 
 def _files_of(hand_in: HandIn, assignment: Assignment) -> list[Path]:

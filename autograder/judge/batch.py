@@ -2,7 +2,7 @@
 
 import functools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 
@@ -10,13 +10,17 @@ import msgspec
 
 from autograder.errors import GraderError
 from autograder.intake.hand_in import HandIn
+from autograder.intake.submission import Content
 from autograder.judge.judge import Judge
 from autograder.judge.plan import Plan
-from autograder.judge.pool import Pool
+from autograder.judge.pool import Workers
 from autograder.judge.result import Graded, unscored
+from autograder.judge.standby import grade_files
 from autograder.judge.survey import Survey
 
-Report = Callable[[Graded], None]
+# Makes a result's feedback page.
+Render = Callable[[Graded], str]
+Done = tuple[Graded, str]
 
 _TRIES = 3
 _QUEUED_PER_WORKER = 4
@@ -24,10 +28,16 @@ _ENDED = "The process that graded this was ended again and again; is the machine
 
 
 class Batch:
-    """`report` runs in the worker, so that pages are made on all cores."""
+    """`render` runs in the worker, so that pages are made on all cores."""
 
-    def __init__(self, plan: Plan, pool: Pool, report: Report) -> None:
-        self._plan, self._pool, self._report = plan, pool, report
+    def __init__(
+        self,
+        plan: Plan,
+        pool: Workers,
+        render: Render,
+        contents: Mapping[str, Mapping[str, Content] | None],
+    ) -> None:
+        self._plan, self._pool, self._render, self._contents = plan, pool, render, contents
         self._survey = pool.submit(_survey)
 
     def survey(self) -> Survey:
@@ -40,11 +50,11 @@ class Batch:
             raise GraderError(_ENDED)
         return _decoded(self._survey.result())
 
-    def grade(self, hand_ins: Iterable[HandIn]) -> Iterator[Graded]:
+    def grade(self, hand_ins: Iterable[HandIn]) -> Iterator[Done]:
         """The results, in the order in which they are ready."""
         self.survey()
         waiting = deque(hand_ins)
-        running: dict[Future[Graded], HandIn] = {}
+        running: dict[Future[Done], HandIn] = {}
         while waiting or running:
             while waiting and len(running) < _QUEUED_PER_WORKER * self._pool.size:
                 running[self._submit(waiting[0])] = waiting[0]
@@ -52,24 +62,27 @@ class Batch:
             done = wait(running, return_when=FIRST_COMPLETED).done
             if any(map(_is_lost, done)):
                 done = wait(running).done
-            for future in sorted(done, key=_is_lost):
+            for future in sorted(done, key=lambda it: it.exception() is not None):
                 hand_in = running.pop(future)
                 yield self._alone(hand_in) if _is_lost(future) else future.result()
 
-    def _alone(self, hand_in: HandIn) -> Graded:
+    def _alone(self, hand_in: HandIn) -> Done:
         """With nothing else running, a submission that kills its worker takes no other along."""
         for _ in range(_TRIES):
             if not _is_lost(future := self._submit(hand_in)):
                 return future.result()
         graded = unscored(self._plan.max_score, hand_in.student, "grader_error", _ENDED)
-        self._report(graded)
-        return graded
+        return graded, self._render(graded)
 
-    def _submit(self, hand_in: HandIn) -> Future[Graded]:
-        return self._pool.submit(_grade, hand_in, self._survey.result(), self._report)
+    def _submit(self, hand_in: HandIn) -> Future[Done]:
+        files = None
+        if self._pool.is_remote:
+            contents = self._contents[hand_in.student] or {}
+            files = {name: content.path.read_bytes() for name, content in contents.items()}
+        return self._pool.submit(_grade, hand_in, files, self._survey.result(), self._render)
 
 
-def _is_lost(future: Future[Graded]) -> bool:
+def _is_lost(future: Future[Done]) -> bool:
     return isinstance(future.exception(), BrokenProcessPool)
 
 
@@ -82,8 +95,9 @@ def _decoded(survey: bytes) -> Survey:
     return msgspec.msgpack.decode(survey, type=Survey)
 
 
-def _grade(judge: Judge, hand_in: HandIn, survey: bytes, report: Report) -> Graded:
+def _grade(
+    judge: Judge, hand_in: HandIn, files: dict[str, bytes] | None, survey: bytes, render: Render
+) -> Done:
     judge.survey = _decoded(survey)
-    graded = judge.grade(hand_in)
-    report(graded)
-    return graded
+    graded = judge.grade(hand_in) if files is None else grade_files(judge, hand_in, files)
+    return graded, render(graded)

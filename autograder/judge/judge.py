@@ -206,7 +206,7 @@ class Judge:
             student=submission.student,
             max_score=self.plan.max_score,
             status="review" if doubts else "graded",
-            message=" ".join(doubts),
+            message=" ".join(dict.fromkeys(doubts)),
             files=[notebook.file for notebook in submission.notebooks if notebook.file],
             repairs=[repair for notebook in submission.notebooks for repair in notebook.repairs],
             checks=checks,

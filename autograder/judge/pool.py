@@ -9,14 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.util import Finalize
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Protocol
 
 import psutil
 
 from autograder.judge.judge import Judge
-
-Arguments = ParamSpec("Arguments")
-Outcome = TypeVar("Outcome")
 
 _judge: Callable[[], Judge]
 
@@ -27,8 +24,24 @@ def available_cores() -> int:
     return psutil.cpu_count() or 1
 
 
+class Workers(Protocol):
+    """Runs `task(judge, *args)` somewhere."""
+
+    # Whether it cannot read this machine's files.
+    is_remote: bool
+
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, task: Callable[..., Any], *args: Any) -> Future[Any]: ...
+
+    def close(self, *, at_once: bool) -> None: ...
+
+
 class Pool:
     """If a worker dies, all open tasks raise BrokenProcessPool. Later ones get new workers."""
+
+    is_remote = False
 
     def __init__(self, make_judge: Callable[[], Judge], size: int, start: str = "fork") -> None:
         """Forked workers inherit the collected checks. A process with threads must spawn."""
@@ -42,24 +55,13 @@ class Pool:
         )
         self._executor = self._start()
 
-    def submit(
-        self,
-        task: Callable[Concatenate[Judge, Arguments], Outcome],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> Future[Outcome]:
+    def submit(self, task: Callable[..., Any], *args: Any) -> Future[Any]:
         try:
-            return self._executor.submit(_run, task, *args, **kwargs)
+            return self._executor.submit(_run, task, *args)
         except BrokenProcessPool:
             self._executor.shutdown()
             self._executor = self._start()
-            return self.submit(task, *args, **kwargs)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
-        self.close(at_once=error is not None)
+            return self.submit(task, *args)
 
     def close(self, *, at_once: bool) -> None:
         # Python has a public way to do this only from 3.14 on.
@@ -87,5 +89,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run(task: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    return task(_judge(), *args, **kwargs)
+def _run(task: Callable[..., Any], *args: Any) -> Any:
+    return task(_judge(), *args)

@@ -14,7 +14,7 @@ from autograder.course.assignment import load_assignment, sources_of
 from autograder.intake.hand_in import HandIn
 from autograder.judge.judge import Judge
 from autograder.judge.plan import Plan
-from autograder.judge.pool import Pool
+from autograder.judge.pool import Pool, Workers
 from autograder.judge.result import Graded
 
 
@@ -23,6 +23,7 @@ class Staffing(NamedTuple):
     python: str | None
     # Whether work may run on a host that cannot confine it.
     trusted: bool
+    scheduler: str | None = None
 
 
 class Edition(NamedTuple):
@@ -45,16 +46,22 @@ class Standby:
 
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
-        self._pool = Pool(functools.partial(_judge_of, edition), 1, "spawn")
-        self.ready: Future[str] = self._pool.submit(_warm_up)
+        self._pool, self.ready = self.start()
         self.task: Future[Graded] | None = None
         self.since = time.monotonic()
 
+    def start(self) -> tuple[Workers | None, Future[str]]:
+        """The future gives the version of the checks, once work can be sent."""
+        pool = Pool(functools.partial(_judge_of, self.edition), 1, "spawn")
+        return pool, pool.submit(_warm_up)
+
     def grade(self, hand_in: HandIn, files: Mapping[str, bytes]) -> Future[Graded]:
+        assert self._pool
         self.task, self.since = self._pool.submit(grade_files, hand_in, files), time.monotonic()
         return self.task
 
     def close(self) -> None:
+        assert self._pool
         self._pool.close(at_once=True)
 
 
@@ -76,7 +83,6 @@ def _judge_of(edition: Edition) -> Judge:
 
 
 def _warm_up(judge: Judge) -> str:
-    """Returns the version of the checks."""
     version = judge.plan.assignment.version
     _ = judge.survey
     return version

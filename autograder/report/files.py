@@ -33,8 +33,11 @@ class OutFolder:
             draft.unlink(missing_ok=True)
 
     def write_feedback(self, graded: Graded) -> None:
-        with self._replacing(self.page_of(graded.result.student)) as file:
-            file.write(pages.feedback_page(self._assignment, graded))
+        self.write_page(graded.result.student, pages.feedback_page(self._assignment, graded))
+
+    def write_page(self, student: str, page: str) -> None:
+        with self._replacing(self.page_of(student)) as file:
+            file.write(page)
 
     def write_class(
         self, results: Callable[[], Iterable[Result]], overview: Overview, strays: list[str]

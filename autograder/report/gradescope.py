@@ -6,7 +6,8 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from autograder.course.assignment import Assignment, sources_of
+from autograder.course.assignment import Assignment
+from autograder.course.bundle import add_sources
 from autograder.course.files import walk
 from autograder.judge.result import Check, Result
 
@@ -40,7 +41,6 @@ def write_zip(
     needed = [it for it in importlib.metadata.requires("autograder") or [] if "extra ==" not in it]
     options = "--unconfined" if unconfined else ""
     run = _RUN.format(folder=shlex.quote(str(folder)), hidden=hidden, options=options)
-    extras = [*assignment.course.glob("*.yml"), *assignment.folder.parent.glob("*.ipynb")]
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, script in (("setup.sh", _SETUP), ("run_autograder", run)):
             entry = zipfile.ZipInfo(name)
@@ -49,8 +49,7 @@ def write_zip(
         archive.writestr("requirements.txt", "\n".join([*needed, *packages, ""]))
         for path in walk(_PACKAGE, follow_links=True, skip=[_PACKAGE / "starter"]):
             archive.write(path, "program" / path.relative_to(_PACKAGE.parent))
-        for path in {*sources_of(assignment.course, assignment.folder), *extras}:
-            archive.write(path, "course" / path.relative_to(assignment.course))
+        add_sources(archive, assignment.course, [assignment.folder], "course")
 
 
 def results_of(result: Result, hidden: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console
 from rich.table import Table
@@ -18,13 +18,15 @@ from autograder.report.overview import Overview
 if TYPE_CHECKING:
     from autograder.judge.validation import Finding
 
+_Item = TypeVar("_Item")
+
 _MAX_ROWS = 40
 _MAX_MISTAKES = 5
 _CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _COLOURS = {"passed": "green", "graded": "green", "partial": "yellow", "review": "yellow"}
 
 
-def with_progress(results: Iterable[Graded], count: int) -> Iterator[Graded]:
+def with_progress(results: Iterable[_Item], count: int) -> Iterator[_Item]:
     console = Console(stderr=True)
     if not console.is_terminal:
         yield from results

@@ -37,6 +37,7 @@ def serve(
     from autograder.gradebook.dispatcher import Dispatcher
     from autograder.gradebook.models import Posting
     from autograder.web import guards, links
+    from autograder.web.lti.scores import keep_in_step
     from autograder.web.site import Site
 
     named = socket.gethostname() if ipaddress.ip_address(host).is_unspecified else host
@@ -58,6 +59,8 @@ def serve(
         dispatcher.expect(posting.name)
     grading = threading.Thread(target=dispatcher.run)
     grading.start()
+    stopped = threading.Event()
+    threading.Thread(target=keep_in_step, args=[stopped], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         say(f"Serving {course.name} at {base}/")
@@ -67,6 +70,7 @@ def serve(
             say(f"Sign in as the first instructor, once, at:\n{link}")
         server.run()
     finally:
+        stopped.set()
         dispatcher.stop()
         with contextlib.suppress(KeyboardInterrupt):
             grading.join()

@@ -17,6 +17,8 @@ from autograder.web import (
     students,
 )
 from autograder.web.guards import Access, View, guarded
+from autograder.web.lti import launches
+from autograder.web.lti import pages as lti_pages
 
 _ONE = "staff/assignments/<str:name>/"
 
@@ -26,6 +28,9 @@ ROUTES: dict[Access, list[tuple[str, View, str]]] = {
         ("sign-in/", accounts.sign_in, "sign-in"),
         ("sign-out/", LogoutView.as_view(), "sign-out"),
         ("welcome/<int:person>/<str:token>/", accounts.welcome, "welcome"),
+        ("lti/keys", launches.keys, "lti-keys"),
+        ("lti/login", launches.login, "lti-login"),
+        ("lti/launch", launches.launch, "lti-launch"),
     ],
     "token": [
         ("api/assignments", api.assignments, "api-assignments"),
@@ -59,6 +64,8 @@ ROUTES: dict[Access, list[tuple[str, View, str]]] = {
         ("staff/roster/new/", people.person, "new-person"),
         ("staff/roster/<int:person>/", people.person, "person"),
         ("staff/grades.csv", running.export_all, "export-all"),
+        ("staff/lms/", lti_pages.lms, "lms"),
+        (_ONE + "lms/", lti_pages.deliveries, "deliveries"),
         (_ONE + "rules/", running.rules, "rules"),
         (_ONE + "batch/", running.batch, "batch"),
         (_ONE + "regrade/", running.regrade, "regrade"),

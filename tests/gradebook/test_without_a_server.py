@@ -1,5 +1,6 @@
 """A term from the command line: grading, marking on sheets, decisions, and what survives them."""
 
+import os
 import zipfile
 
 import pytest
@@ -50,7 +51,7 @@ def test_decisions_survive_a_regrade_and_a_backup(course, tmp_path, monkeypatch)
     mended = save(tmp_path / "mended.ipynb", CELLS)
     assert "6 of 10" in course.run("replace", "hw", "cy", mended, "--why", "cut short")
 
-    save(course.notebook, [CELLS[0], graded("one", "assert x == 1\n5", 6), CELLS[2]])
+    save(course.notebook, [CELLS[0], graded("one", "assert x == 1", 5), CELLS[2]])
     course.hand_in("ann", x="x = 1  # tidied")
     again = course.grade(record=True)
     assert [again[student]["score"] for student in ("ann", "bo", "cy")] == [7.5, 5.5, 5]
@@ -120,3 +121,20 @@ def test_a_course_that_has_none_gets_no_gradebook_by_accident(tmp_path):
     course = Course(tmp_path, CELLS)
     assert "has no gradebook yet" in autograder("export", cwd=tmp_path, status=2)
     assert not (course.root / "gradebook").exists()
+
+
+def test_a_gradebook_moves_to_postgresql_whole(course, database, monkeypatch):
+    if database == "sqlite":
+        pytest.skip("this needs both")
+    url = os.environ["AUTOGRADER_DATABASE"]
+    monkeypatch.delenv("AUTOGRADER_DATABASE")
+    course.hand_in("ann")
+    course.grade(record=True)
+    course.run("override", "hw", "ann", "why", 3, "--why", "marked")
+    before = course.run("export"), course.run("log")
+    course.run("move", url)
+    assert "has moved to PostgreSQL" in course.run("export", status=2)
+    monkeypatch.setenv("AUTOGRADER_DATABASE", url)
+    assert (course.run("export"), course.run("log")) == before
+    course.hand_in("bo")
+    assert [result["score"] for result in course.grade(record=True).results.values()] == [9, 6]

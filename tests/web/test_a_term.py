@@ -128,7 +128,9 @@ def test_a_term(tmp_path, browser, database, monkeypatch, capsys):
         rival = staff.page.context.new_page()
         rival.goto(staff.page.url)
         staff.page.bring_to_front()
-        staff.page.keyboard.type("2\tSay when it swings.")
+        staff.page.keyboard.type("2")
+        staff.page.keyboard.press("Tab")
+        staff.page.keyboard.type("Say when it swings.")
         staff.page.keyboard.press("Control+Enter")
         for left in (2, 1):
             staff.shows(f"{left} to mark")

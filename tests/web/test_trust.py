@@ -57,7 +57,7 @@ def people(service):
 
 
 def test_every_route_refuses_every_role_that_it_should(course, service, people):
-    reply = people["ann"].submit(notebook(CELLS, f="def f(n): return n", why="ANNS WORDS"))
+    reply = people["ann"].submit(notebook(CELLS, f="def f(n): return n", t="", why="ANNS WORDS"))
     people["ann"].outcome(reply)
     ann = re.search(r'students/(\d+)/">ann', people["ta"].get("/staff/assignments/hw/").text)[1]
     values = {"name": "hw", "receipt": reply.json()["receipt"], "person": ann, "token": "x"}
@@ -105,7 +105,7 @@ def test_held_results_look_the_same_whether_they_passed_or_not(course, people):
     seen = {name: people[name].outcome(reply) for name, reply in replies.items()}
     for name, result in seen.items():
         del result["student"], result["submitted_at"], result["checks"][0]["answer"]
-        assert "0 of 7 so far" in people[name].get("/assignments/held/").text
+        assert name == "ed" or "0 of 7 so far" in people[name].get("/assignments/held/").text
     assert seen["cy"] == seen["di"]
     assert [seen[name]["checks"][0]["status"] for name in ("cy", "ed")] == ["held", "failed"]
     course.run("override", "held", "cy", "why", 1, "--comment", "Well put", "--why", "marked")

@@ -184,6 +184,52 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Platform",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("issuer", models.CharField(max_length=500)),
+                ("client_id", models.CharField(max_length=255, verbose_name="client id")),
+                ("auth_url", models.URLField(max_length=500, verbose_name="authorization URL")),
+                ("token_url", models.URLField(max_length=500, verbose_name="access token URL")),
+                ("keys_url", models.URLField(max_length=500, verbose_name="public keyset URL")),
+            ],
+            options={
+                "unique_together": {("issuer", "client_id")},
+            },
+        ),
+        migrations.CreateModel(
+            name="Identity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subject", models.TextField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to="gradebook.person"
+                    ),
+                ),
+                (
+                    "platform",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to="gradebook.platform"
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("platform", "person"), ("platform", "subject")},
+            },
+        ),
+        migrations.CreateModel(
             name="Change",
             fields=[
                 (
@@ -292,6 +338,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Context",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("deployment_id", models.TextField()),
+                ("context_id", models.TextField()),
+                ("title", models.TextField()),
+                ("is_allowed", models.BooleanField(default=False)),
+                (
+                    "platform",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to="gradebook.platform"
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("platform", "deployment_id", "context_id")},
+            },
+        ),
+        migrations.CreateModel(
             name="Mark",
             fields=[
                 (
@@ -328,6 +398,37 @@ class Migration(migrations.Migration):
             ],
             options={
                 "unique_together": {("attempt", "check_key")},
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line_item", models.TextField()),
+                ("sent", models.JSONField(default=dict)),
+                ("next_try", models.FloatField(default=0)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "identity",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to="gradebook.identity"
+                    ),
+                ),
+                (
+                    "posting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to="gradebook.posting"
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("posting", "identity", "line_item")},
             },
         ),
         migrations.AddIndex(

@@ -1,0 +1,1 @@
+"""Grading on a Dask cluster. Only `distributed` is needed beyond the rest."""
