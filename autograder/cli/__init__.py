@@ -1,6 +1,8 @@
 """The `autograder` command. Each subcommand imports the engine as it runs, so help is instant."""
 
+import atexit
 import errno
+import gc
 import io
 import sys
 from typing import Any
@@ -50,6 +52,8 @@ def main() -> None:
     Example:
       autograder demo
     """
+    gc.set_threshold(50_000)  # collections during imports and at exit find nothing, slowly
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
 

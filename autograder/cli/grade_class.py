@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -110,11 +111,10 @@ class _Run:
     def grade(self) -> None:
         self._folder.remove_drafts()
         self._journal.forget([hand_in.student for hand_in in self._changed])
-        with self._started() as batch:
-            # All this is done while the workers warm up.
+        with self._started() as batch, ThreadPoolExecutor(1) as meanwhile:
+            self._storing = meanwhile.submit(self._store_files)
             from autograder.report import terminal
 
-            self._recorded = self._store_files()
             if not batch:
                 return
             unsound = [fault.check for fault in batch.survey().unsound]
@@ -137,11 +137,11 @@ class _Run:
             write_to_nbgrader(grading.assignment, self._hand_ins, journal.graded)
         for student in set(journal.amended_before()) & set(students):
             self._folder.write_feedback(journal.graded(student))
-        if self._recorded:
+        if recorded := self._storing.result():
             fresh = {hand_in.student for hand_in in self._changed}
-            self._recorded.record(journal.graded, self._version, fresh)
-            self._recorded.regrade_replacements(grading.assignment, self._version, grading.trusted)
-            for graded in self._recorded.adjusted(with_absent=len(students) > 1):
+            recorded.record(journal.graded, self._version, fresh)
+            recorded.regrade_replacements(grading.assignment, self._version, grading.trusted)
+            for graded in recorded.adjusted(with_absent=len(students) > 1):
                 self._folder.write_feedback(graded)
                 students.append(journal.amend(graded.result))
         results = functools.partial(journal.results, sorted(set(students)))

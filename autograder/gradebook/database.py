@@ -58,7 +58,7 @@ def retire_file(course: Path) -> None:
 
 def in_file(path: Path) -> dict[str, Any]:
     options = {
-        "init_command": "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL",
+        "init_command": "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA mmap_size = 2147418112",
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }

@@ -95,8 +95,9 @@ class Dispatcher:
                 self._add_worker(edition)
 
     def _has_a_free_core(self) -> bool:
+        """One job more than there are cores keeps them busy while a result is written down."""
         now = time.monotonic()
-        return sum(now - worker.since < _QUICK_SECONDS for worker in self._jobs) < self._cores
+        return sum(now - worker.since < _QUICK_SECONDS for worker in self._jobs) <= self._cores
 
     def _serve(self, job_id: int, name: str) -> bool:
         """Returns false if the assignment has no worker to spare just now."""

@@ -24,7 +24,7 @@ class Diagnosis(NamedTuple):
     hint: str
 
 
-class Check(msgspec.Struct, kw_only=True):
+class Check(msgspec.Struct, kw_only=True, gc=False):
     id: str
     notebook: str
     exercise: str | None

@@ -87,7 +87,8 @@ class Journal:
         except sqlite3.DatabaseError as error:
             mend = {
                 sqlite3.SQLITE_BUSY: "another `grade` is using this folder, so wait for it",
-                sqlite3.SQLITE_CORRUPT: "delete it, and run the command again",
-                sqlite3.SQLITE_NOTADB: "delete it, and run the command again",
-            }.get(error.sqlite_errorcode & 0xFF, "free some space, and run the command again")
+                sqlite3.SQLITE_FULL: "free some space, and run the command again",
+                sqlite3.SQLITE_IOERR: "free some space, and run the command again",
+                sqlite3.SQLITE_CANTOPEN: "free some space, and run the command again",
+            }.get(error.sqlite_errorcode & 0xFF, "delete it, and run the command again")
             raise GraderError(f"Cannot use {self._path} ({error}); {mend}.") from None

@@ -1,6 +1,7 @@
 """Runs the web server and the graders, in one command."""
 
 import contextlib
+import gc
 import ipaddress
 import signal
 import socket
@@ -57,6 +58,8 @@ def serve(
     links.remember_address(base)
     for posting in Posting.objects.filter(is_published=True, is_released=False).order_by("-id")[:2]:
         dispatcher.expect(posting.name)
+    # A page makes thousands of small objects, and each collection would walk all of Django.
+    gc.freeze()
     grading = threading.Thread(target=dispatcher.run)
     grading.start()
     stopped = threading.Event()

@@ -2,10 +2,22 @@
 
 import click
 
+from tests.benchmark import service, sizes
 from tests.benchmark.beside_nbgrader import beside_nbgrader
+from tests.benchmark.cluster import cluster
 from tests.benchmark.each_assignment import each_assignment
 from tests.benchmark.hostile_class import hostile_class
 from tests.benchmark.measuring import compile_package
 
 compile_package()
-click.Group(commands=[beside_nbgrader, each_assignment, hostile_class], help=__doc__)()
+click.Group(
+    commands=[
+        beside_nbgrader,
+        each_assignment,
+        hostile_class,
+        *service.COMMANDS,
+        *sizes.COMMANDS,
+        cluster,
+    ],
+    help=__doc__,
+)()

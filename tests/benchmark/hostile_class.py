@@ -1,7 +1,6 @@
 """Grades a large class, a tenth of it runaways, with 1 worker, with 8, and killed and resumed."""
 
 import contextlib
-import random
 import tempfile
 import time
 from pathlib import Path
@@ -9,10 +8,9 @@ from pathlib import Path
 import click
 import psutil
 
-from tests.benchmark.made_up_class import SMALL, write_class
+from tests.benchmark.made_up_class import small_course
 from tests.benchmark.measuring import grade, megabytes, start_grading
 from tests.notebooks import cells_of, filled, save
-from tests.running import autograder
 
 LIMITS = "[limits]\ncell_seconds = 0.3\nmemory_mb = 150\nprocesses = 5\ndisk_mb = 5"
 # Each also ends by itself, should a limit fail.
@@ -60,10 +58,8 @@ def hostile_class(students):
 
 
 def _write(course, students):
-    save(course / "source" / "small" / "work.ipynb", SMALL)
+    small_course(course, students)
     (course / "autograder.toml").write_text(LIMITS)
-    autograder("release", "small", "--out", "release", cwd=course)
-    write_class(course, "small", students, random.Random(0))
     for number, path in enumerate(sorted(course.glob("submitted/*/small/*.ipynb"))[::10]):
         body = RUNAWAYS[number % len(RUNAWAYS)]
         save(path, filled(cells_of(path), gradient=f"def gradient(w, A, b):\n    {body}"))

@@ -1,8 +1,10 @@
 """The benchmark's assignments, in plain nbgrader form, and a class that differs on each run."""
 
+import random
 import shutil
 
 from tests.notebooks import answer, cells_of, code, filled, grade_id, graded, locked, markdown, save
+from tests.running import autograder
 
 GRADIENT = """
 def gradient(w, A, b):
@@ -119,3 +121,10 @@ def write_class_from_solution(course, assignment, size, rng):
                 if cell["metadata"].get("nbgrader", {}).get("solution") and rng.random() > 1 / 8
             }
             save(path, filled(cells_of(path), **answers))
+
+
+def small_course(course, size, name="small"):
+    save(course / "source" / name / "work.ipynb", SMALL)
+    autograder("release", name, "--out", "release", cwd=course)
+    write_class(course, name, size, random.Random(size))
+    return course

@@ -17,18 +17,18 @@ def compile_package():
     compileall.compile_dir(Path(autograder.__file__).parent, quiet=1)
 
 
-def start_grading(course, name, out, *options):
-    command = [PROGRAM, "grade", name, "submitted", "--out", out, *options]
+def start_grading(course, name, out, *options, source="submitted"):
+    command = [PROGRAM, "grade", name, source, "--out", out, *options]
     return psutil.Popen(command, cwd=course, stdout=subprocess.DEVNULL)
 
 
-def grade(course, name, out, *options):
-    start_grading(course, name, out, *options).communicate()
+def grade(course, name, out, *options, **how):
+    assert start_grading(course, name, out, *options, **how).wait() == 0
 
 
-def timed(action, *arguments):
+def timed(action, *arguments, **how):
     start = time.perf_counter()
-    action(*arguments)
+    action(*arguments, **how)
     return time.perf_counter() - start
 
 

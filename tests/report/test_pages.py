@@ -36,7 +36,7 @@ def out(tmp_path_factory):
 @pytest.fixture(scope="module")
 def page(browser):
     # The policy is a second guard. Without it, the escaping has to hold alone.
-    yield browser.new_page(viewport={"width": 380, "height": 700}, bypass_csp=True, offline=True)
+    return browser.new_page(viewport={"width": 380, "height": 700}, bypass_csp=True, offline=True)
 
 
 def test_the_class_page_leads_to_each_students_feedback(out, page):

@@ -21,7 +21,7 @@ def setting(tmp_path, database):
         platform, staff = Platform(tool=service.url), service.signed_in(service.first_link())
         staff.post_form("/staff/lms/", **platform.settings)
         refusal = launch(service, platform, "teacher")[1].text
-        assert "not been allowed yet" in refusal, refusal[-300:]
+        assert "not been allowed yet" in refusal, refusal
         staff.post_form("/staff/lms/", context=1, allow="")
         yield course, service, platform, staff
         platform.server.shutdown()

@@ -51,6 +51,7 @@ def _fork_outlets(setup_file: Path) -> None:
         setup_file.write_bytes(msgspec.msgpack.encode(setup))
         os.execv(sys.executable, sys.orig_argv)
     gc.freeze()  # or a collection in a fork would copy every page that holds an object
+    gc.enable()
     for outlet in setup.outlets:
         if os.fork() == 0:
             for other in setup.outlets:

@@ -1,5 +1,6 @@
 """The warm process's script. The Python that runs it need not have this package installed."""
 
+import gc
 import importlib.util
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ class _Lender:
 
 
 def main(setup_file: str, *borrowed: str) -> None:
+    gc.disable()  # until the warm-up is over
     sys.path += [place for place in borrowed if place not in sys.path]
     spec = importlib.util.spec_from_file_location(
         "autograder", Path(__file__).parents[2] / "__init__.py"

@@ -58,8 +58,8 @@ class Nonces(SessionService):
     def check_state_is_valid(self, state: str, id_token_hash: str) -> bool:
         return True  # `launch` compares it with the cookie, before it signs anyone in
 
-    def save_launch_data(self, key: str, jwt_body: Any) -> None:
-        pass
+    def _set_value(self, key: str, value: object) -> None:
+        """Nothing else of a launch is kept."""
 
 
 class Patient(requests.Session):
