@@ -11,6 +11,8 @@ pytest.register_assert_rewrite("tests.running", "tests.nbgrader_oracle", "tests.
 
 # A test must never reach a real gradebook.
 os.environ.pop("AUTOGRADER_DATABASE", None)
+# Or each command would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")

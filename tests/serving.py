@@ -62,10 +62,10 @@ class Client(requests.Session):
 
 
 class Service(contextlib.AbstractContextManager):
-    def __init__(self, root, *options, port=0, env=None):
+    def __init__(self, root, *options, port=0, env=None, program=PROGRAM):
         self.root = root
         self.process = subprocess.Popen(
-            [PROGRAM, "serve", "--port", str(port), *map(str, options)],
+            [program, "serve", "--port", str(port), *map(str, options)],
             cwd=root,
             env=os.environ | (env or {}),
             stdout=subprocess.PIPE,

@@ -6,8 +6,8 @@ import contextlib
 import functools
 import os
 import secrets
+import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -57,13 +57,16 @@ def grade_class(grading: Grading) -> int:
     _refuse_wrong_calls(grading)
     for notice in assignment.config.not_honoured:
         click.echo(notice)
-    with tempfile.TemporaryDirectory(prefix="autograder-files-") as staging:
-        found = find_hand_ins(grading.submissions, assignment, Path(staging), [out.resolve()])
-        folder = OutFolder(out, assignment.name)
+    folder = OutFolder(out, assignment.name)
+    try:
+        found = find_hand_ins(grading.submissions, assignment, folder.staging, [out.resolve()])
+        folder.create()
         with contextlib.closing(Journal(folder.journal)) as journal:
             run = _Run(grading, found[0], folder, journal)
             run.grade()
             overview = run.report(strays=found[1])
+    finally:
+        shutil.rmtree(folder.staging, ignore_errors=True)
 
     counts = ", ".join(f"{count} {status}" for status, count in overview.statuses.most_common())
     kept = f" ({run.unchanged} unchanged since the last run)" if run.unchanged else ""

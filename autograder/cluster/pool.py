@@ -9,6 +9,7 @@ import secrets
 import sys
 import threading
 import time
+import warnings
 import zipfile
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
@@ -35,8 +36,14 @@ class _Client(distributed.Client):
 
 
 def connect(address: str) -> distributed.Client:
-    for name in ("distributed", "tornado"):  # each fault is reported once, in our own words
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    for name in (
+        "distributed",
+        "tornado",
+        "asyncio",
+    ):  # each fault is reported once, in our own words
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [logging.NullHandler()], False
+    warnings.filterwarnings("ignore", module="distributed")
     try:
         return _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

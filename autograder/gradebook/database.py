@@ -17,6 +17,7 @@ FOLDER = "gradebook"
 FILE_NAME = "gradebook.sqlite3"
 URL_VARIABLE = "AUTOGRADER_DATABASE"
 
+_PRAGMAS = ["journal_mode = WAL", "synchronous = FULL", f"mmap_size = {2**30}"]
 _MOVED = "before-the-move.sqlite3"
 _MIGRATIONS = {path.stem for path in Path(__file__).with_name("migrations").glob("0*.py")}
 
@@ -58,7 +59,7 @@ def retire_file(course: Path) -> None:
 
 def in_file(path: Path) -> dict[str, Any]:
     options = {
-        "init_command": "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA mmap_size = 2147418112",
+        "init_command": "; ".join(f"PRAGMA {setting}" for setting in _PRAGMAS),
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 import msgspec
 
-from autograder.course.names import Statement, reads_from_above, statements_of
+from autograder.course.names import Statement, reads_from_above, statements_of, words_in
 from autograder.course.notebook import Cell, Notebook
 from autograder.judge.hazards import hazard_in
 from autograder.sandbox.link.briefing import Brief, Step
@@ -54,8 +54,8 @@ def place(notebook: Notebook, inside: Mapping[str, str]) -> Placement:
     provided = [
         s for cell, body in cells if cell.role != "answer" and not is_outside(cell) for s in body
     ]
-    tests = [statement for cell, body in cells if is_outside(cell) for statement in body]
-    needed = {id(statement) for statement in _slice(provided, tests)}
+    wanted = _union(_free_names(body) for cell, body in cells if is_outside(cell))
+    needed = {id(statement) for statement in _slice(provided, wanted)}
     steps: list[Step] = []
     # Names that the student's code may rely on.
     theirs: set[str] = set(vars(builtins))
@@ -109,7 +109,7 @@ def _hazards(cells: list[tuple[Cell, list[Statement]]]) -> dict[str, str]:
     helpers: list[Statement] = []
     for cell, body in cells:
         if cell.role == "test" and (
-            hazard := hazard_in(cell.source, _slice(helpers, body), imported, taken)
+            hazard := hazard_in(cell.source, _slice(helpers, _free_names(body)), imported, taken)
         ):
             found[cell.grade_id] = f"it {hazard}"
         if cell.role != "answer":
@@ -117,10 +117,16 @@ def _hazards(cells: list[tuple[Cell, list[Statement]]]) -> dict[str, str]:
     return found
 
 
-def _slice(statements: list[Statement], readers: list[Statement]) -> list[Statement]:
-    """Those on which the readers depend."""
+def _free_names(body: list[Statement]) -> set[str]:
+    """All that a cell reads, but for its loops' own variables."""
+    loops = (it.node for it in body if isinstance(it.node, ast.For))
+    counters = words_in(ast.unparse(loop.target) for loop in loops) - reads_from_above(body)
+    return _union(statement.reads for statement in body) - counters
+
+
+def _slice(statements: list[Statement], names: set[str]) -> list[Statement]:
+    """Those on which these names depend."""
     libraries = _union(statement.imports for statement in statements)
-    names = _union(reader.reads for reader in readers)
     chosen: dict[int, Statement] = {}
     while more := [
         statement
@@ -133,7 +139,7 @@ def _slice(statements: list[Statement], readers: list[Statement]) -> list[Statem
         )
     ]:
         chosen |= {id(statement): statement for statement in more}
-        names |= _union(statement.reads for statement in more)
+        names = names | _union(statement.reads for statement in more)
     return list(chosen.values())
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
@@ -21,7 +22,11 @@ class OutFolder:
         self.feedback = path / "feedback"
         self._own = path / ".autograder"
         self.journal = self._own / "journal.sqlite3"
+        # Archives are unpacked here.
+        self.staging = (self._own / f"unpacked-{os.getpid()}").absolute()
         self._assignment = assignment
+
+    def create(self) -> None:
         self.feedback.mkdir(parents=True, exist_ok=True)
         self._own.mkdir(exist_ok=True)
 
@@ -29,8 +34,12 @@ class OutFolder:
         return self.feedback / f"{student.replace('/', '_')}.html"
 
     def remove_drafts(self) -> None:
+        """Those that a killed run has left."""
         for draft in self._own.glob("draft-*"):
             draft.unlink(missing_ok=True)
+        for unpacked in self._own.glob("unpacked-*"):
+            if unpacked.name != self.staging.name:
+                shutil.rmtree(unpacked, ignore_errors=True)
 
     def write_feedback(self, graded: Graded) -> None:
         self.write_page(graded.result.student, pages.feedback_page(self._assignment, graded))

@@ -83,11 +83,16 @@ WRONG_SIGN = ("w - eta", "w + eta")
 def graded(released, tmp_path_factory):
     root = tmp_path_factory.mktemp("class")
     blank = cells_of(released["05-contours"])
+    # The notebook's own experiments would take most of the time.
+    bare = [cell for cell in blank if cell["metadata"].get("nbgrader")]
     save(root / "in" / "blank.ipynb", blank)
     for student, (old, new, *_) in (STYLES | MISTAKES | {"wrong-sign": WRONG_SIGN}).items():
         answers = {name: source.replace(old, new) for name, source in RIGHT.items()}
         assert (answers == RIGHT) == (student == "plain")
-        save(root / "in" / f"{student}.ipynb", filled(blank, **answers))
+        save(
+            root / "in" / f"{student}.ipynb",
+            filled(blank if student == "plain" else bare, **answers),
+        )
     return grade("05-contours", root / "in", root / "out")
 
 

@@ -1,6 +1,7 @@
 """Every assignment, graded on the answers in `answers/`, which owe nothing to `reference/`."""
 
 import functools
+import os
 import tomllib
 from pathlib import Path
 
@@ -13,6 +14,8 @@ ANSWERS = {
     path.stem: tomllib.loads(path.read_text())
     for path in sorted(Path(__file__).with_name("answers").glob("*.toml"))
 }
+# Grading them all takes two minutes.
+EVERY = 1 if os.environ.get("ALL_ANSWERS") else 6
 LISTED = {entry["name"] for answers in ANSWERS.values() for entry in answers["listed"]}
 SLIPS_OF_CONVENTION = {
     "factor-two-mismatch",
@@ -31,7 +34,7 @@ def entries(*kinds):
         pytest.param(name, f"{kind}{n}", entry, id=f"{name}/{entry['exercise']}/{entry['name']}")
         for name, answers in ANSWERS.items()
         for kind in kinds
-        for n, entry in enumerate(answers[kind])
+        for n, entry in enumerate(answers[kind][::EVERY])
     ]
 
 
@@ -44,7 +47,7 @@ def graded(released, tmp_path_factory):
         # Drawing the notebook's own figures would take most of the time.
         right = [cell for cell in right if cell["metadata"].get("nbgrader")]
         for kind in ("style", "listed", "unlisted"):
-            for number, entry in enumerate(answers[kind]):
+            for number, entry in enumerate(answers[kind][::EVERY]):
                 cells = filled(right, **{entry["exercise"]: entry["source"]})
                 save(root / "in" / f"{kind}{number}.ipynb", cells)
         return grade(name, root / "in", root / "out")

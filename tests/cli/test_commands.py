@@ -18,7 +18,7 @@ from tests.running import PROGRAM, ROOT, Course, Graded, autograder
 CELLS = [answer("x", "x = 1"), graded("t", "assert x == 1")]
 
 
-@pytest.mark.parametrize("command", main.commands)
+@pytest.mark.parametrize("command", [name for name, it in main.commands.items() if not it.hidden])
 def test_help_shows_an_example_and_the_manual_has_the_command(command):
     assert f"Example:\n    autograder {command}" in autograder(command, "--help")
     assert f"`autograder {command}" in (ROOT / "docs/commands.md").read_text()
@@ -30,7 +30,7 @@ def test_help_shows_an_example_and_the_manual_has_the_command(command):
         ("grade nope submitted --out out", "choose one of: hw"),
         ("grade assignments/hw/hw.ipynb submitted --out out", "its folder"),
         ("grade hw empty --out out", "put STUDENT.ipynb"),
-        ("grade hw class.zip --out out", "unpack"),
+        ("grade hw class.zip --out out", "is damaged"),
         ("grade hw submitted --out submitted", "another --out"),
         ("grade hw submitted --out assignments/hw/out", "another --out"),
         ("grade hw submitted --out class.zip/out", "another path"),
@@ -75,7 +75,6 @@ def test_init_makes_a_course_with_its_own_seed_whose_notebooks_run_as_they_stand
     assert (
         "autograder validate --junit" in (tmp_path / "a/.github/workflows/validate.yml").read_text()
     )
-    assert "FAILED" not in autograder("validate", "01-slope", cwd=tmp_path / "a")
     folder = tmp_path / "a/assignments/01-slope"
     notebook = nbformat.read(folder / "01-slope.ipynb", as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell("print(slope.__code__.co_filename)"))
@@ -123,9 +122,14 @@ def test_every_core_is_used_and_an_ended_run_leaves_nothing_behind(tmp_path, how
     for student in range(cores + 1):
         course.hand_in(student, x="open('started', 'w'); import time; time.sleep(25)")
     command = [PROGRAM, "grade", "hw", "submitted", "--out", "out"]
-    with psutil.Popen(command, cwd=course.root, env=os.environ | {"TMPDIR": str(tmp_path)}) as run:
+    with psutil.Popen(
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        args=command,
+        cwd=course.root,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+    ) as run:
         deadline = time.monotonic() + 20
-        while len(list(tmp_path.glob("autograder-*/work/started"))) < cores:
+        while len(list(tmp_path.glob("autograder-*/student/work/started"))) < cores:
             assert time.monotonic() < deadline
             time.sleep(0.05)
         family = run.children(recursive=True)

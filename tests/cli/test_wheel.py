@@ -10,6 +10,7 @@ import pytest
 
 from tests.notebooks import answer, graded
 from tests.running import ROOT, Course, autograder
+from tests.serving import Service
 
 
 @pytest.fixture(scope="module")
@@ -32,9 +33,11 @@ def test_the_wheel_installs_one_package_that_carries_the_course(installed, tmp_p
     program, site = installed
     own = [entry.name for entry in site.iterdir() if not entry.is_symlink()]
     assert [name for name in own if not name.endswith(".dist-info")] == ["autograder"]
-    assert "all-correct" in autograder("demo", cwd=tmp_path, program=program)
-    autograder("init", "course", cwd=tmp_path, program=program)
-    assert "ok" in autograder("validate", "05-contours", cwd=tmp_path / "course", program=program)
+    assert (site / "autograder/starter/reference/demo_class.toml").is_file()
+    autograder("init", course := tmp_path / "course", program=program)
+    assert "ok" in autograder("validate", "01-slope", "--seeds=1", cwd=course, program=program)
+    with Service(course, program=program) as service:
+        assert "08-neural-network" in service.signed_in(service.first_link()).get("/").text
 
 
 def test_a_submission_cannot_read_the_packaged_solutions(installed, tmp_path):

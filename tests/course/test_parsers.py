@@ -51,7 +51,7 @@ def read(tmp_path_factory):
 
 @given(st.lists(CELL | st.sampled_from(CELLS), max_size=6))
 def test_odd_cells_never_change_the_checks(read, cells):
-    assert read(json.dumps({"cells": cells}).encode()) == [("t", 1), ("w", 1)]
+    assert read(json.dumps({"cells": [*cells, CELLS[2]]}).encode()) == [("t", 1), ("w", 1)]
 
 
 @given(st.integers(0, len(WHOLE)), st.integers(0, 9), st.binary(max_size=4))

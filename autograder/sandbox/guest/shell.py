@@ -18,6 +18,7 @@ import msgspec
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
+from IPython.core.events import EventManager, available_events
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
@@ -31,6 +32,7 @@ from autograder.sandbox.values import text
 
 _MAX_MESSAGE = 2000
 _MAX_FRAMES = 8
+_REDRAW = "_draw_all_if_interactive"
 _INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b[^;&|]* install\b")
 _DOWNLOADS = re.compile(r"\b(wget|curl|git|gdown|kaggle)\b")
 _MAGIC = re.compile(r"^\s*[%!?,;/]|=\s*[%!]|\?\s*$")
@@ -64,6 +66,19 @@ class _Formatter(DisplayFormatter):
             if type(obj) in self.formatters["image/png"] and (png := quick_png(obj)):
                 return {"image/png": png}, {}
         return super().format(obj, *args, **kwargs)
+
+
+class _Events(EventManager):
+    def trigger(self, event: str, *args: Any, **kwargs: Any) -> None:
+        # pyplot would draw each figure once more, for a window that is not there.
+        if "matplotlib.pyplot" in sys.modules and event == "post_execute":
+            wanted = (it for it in self.callbacks[event] if getattr(it, "__name__", "") != _REDRAW)
+            self.callbacks[event] = list(wanted)
+        super().trigger(event, *args, **kwargs)
+
+    def unregister(self, event: str, function: Any) -> None:
+        with contextlib.suppress(ValueError):
+            super().unregister(event, function)
 
 
 class _Transformer(TransformerManager):
@@ -168,6 +183,10 @@ class Shell(InteractiveShell):
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         return super().run_cell_magic(magic_name, _once(magic_name, line), cell)
+
+    def init_events(self) -> None:
+        self.events = _Events(self, available_events)
+        self.events.register("pre_execute", self._clear_warning_registry)
 
     def init_virtualenv(self) -> None:
         pass
