@@ -187,8 +187,9 @@ def replace(
 
     with tempfile.TemporaryDirectory() as staging, contextlib.ExitStack() as stack:
         opened = [(path.name, stack.enter_context(path.open("rb"))) for path in files]
-        staff(why).replace(posting, _person(student), accept_upload(opened, loaded, Path(staging)))
-    Dispatcher(loaded.course, Staffing(1, None, unconfined)).run(until_done=True)
+        contents = accept_upload(opened, loaded, Path(staging))
+        attempt = staff(why).replace(posting, _person(student), contents)
+    Dispatcher(loaded.course, Staffing(1, None, unconfined)).run(until_graded=attempt.id)
     _say_grade(posting, student)
 
 

@@ -73,6 +73,8 @@ def gradescope_run(folder: Path, hidden: str, unconfined: bool) -> None:
     assignment = load_assignment(Path("source/course").resolve(), folder.resolve(), sys.executable)
     judge = Judge(Plan.collect(assignment), [Path("source"), Path("results")], trusted=unconfined)
     with contextlib.closing(judge), tempfile.TemporaryDirectory() as staging:
+        for fault in judge.survey.unsound:
+            raise GraderError(f"The solution fails {fault.check.id} here: {fault.check.detail}")
         hand_in = HandIn("", [Path("submission").resolve()])
         open_own_archives(hand_in, Path(staging), assignment)
         result = judge.grade(hand_in).result

@@ -108,7 +108,7 @@ def load_assignment(course: Path, folder: Path, python: str | None = None) -> As
         for it in sources.values()
     )
     python = python or next(filter(None, map(kernel_python, kernels)), None)
-    found = msgspec.structs.replace(found, python=python)
+    found = msgspec.structs.replace(found, python=None if python == sys.executable else python)
     for path, source in sources.items():
         if _has_autotests(source, config):
             from autograder.course.autotest import expanded

@@ -17,7 +17,8 @@ FOLDER = "gradebook"
 FILE_NAME = "gradebook.sqlite3"
 URL_VARIABLE = "AUTOGRADER_DATABASE"
 
-_PRAGMAS = ["journal_mode = WAL", "synchronous = FULL", f"mmap_size = {2**30}"]
+# With the usual small pages, storing a large notebook takes as long as grading it.
+_PRAGMAS = ["page_size = 32768", "journal_mode = WAL", "synchronous = FULL", f"mmap_size = {2**30}"]
 _MOVED = "before-the-move.sqlite3"
 _MIGRATIONS = {path.stem for path in Path(__file__).with_name("migrations").glob("0*.py")}
 

@@ -6,7 +6,7 @@ import time
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-from django.db import DatabaseError, connection
+from django.db import connection
 
 from autograder.course.locate import find_assignment
 from autograder.errors import InputError, Unreachable
@@ -56,13 +56,16 @@ class Dispatcher:
         self._is_stopped = True
         self.wake()
 
-    def run(self, *, until_done: bool = False) -> None:
+    def run(self, until_graded: int | None = None) -> None:
+        """Until it is stopped or, given an attempt, until that has left the queue."""
         try:
-            while not self._is_stopped and not (until_done and not Job.objects.exists()):
+            while not self._is_stopped:
+                if until_graded and not Job.objects.filter(attempt=until_graded).exists():
+                    return
                 try:
                     self._take_a_turn()
-                except (DatabaseError, OSError):
-                    if until_done:
+                except Exception:
+                    if until_graded:
                         raise
                     _log.exception("The queue is held up; trying again.")
                     connection.close()

@@ -28,7 +28,7 @@ def seen_by_student(standing: Standing, attempt: int) -> Graded | None:
     if graded.result.status == "grader_error":
         graded.result.message = "The grader failed. That is not your fault, and costs no attempt."
     for check in graded.result.checks:
-        check.detail = ""
+        check.detail, check.forgeable = "", False
     if graded.result.score is not None and not shows_hidden(standing.posting):
         _hold_back(graded)
     return graded

@@ -20,7 +20,7 @@ from autograder.intake.hand_in import HandIn, Origin, printable
 _CANVAS = re.compile(r"((?:(\S*?)_)??((?i:late)_)?(?:anon_([a-zA-Z\d]+)|(\d+))_\d+)_(.+)")
 _MOODLE = re.compile(r"((.+)_(\d+))_assignsubmission_(?:file|onlinetext)_?(.*)")
 _BLACKBOARD = re.compile(r"(.+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
-_BRIGHTSPACE = re.compile(r"((\d+)-\d+ - (.+?) - ([^-]*\d{4}[^-]*?))(?: - (.+))?")
+_BRIGHTSPACE = re.compile(r"((\d+)-(\d+) - (.+?) - ([^-]*\d{4}[^-]*?))(?: - (.+))?")
 _GRADESCOPE_LIST = "submission_metadata.yml"
 _MAX_LIST_BYTES = 50 * 2**20
 
@@ -133,7 +133,11 @@ def _common_title(starts: set[str], entries: list[Path]) -> str:
 
 
 def _brightspace(entries: list[Path]) -> Iterator[Part]:
-    for entry, (start, user, name, stamp, original) in _matching(_BRIGHTSPACE, entries):
+    found = list(_matching(_BRIGHTSPACE, entries))
+    # One number is the student's and one the assignment's. D2L does not say which comes first.
+    firsts, seconds = ({parts[place] for _, parts in found} for place in (1, 2))
+    for entry, (start, first, second, name, stamp, original) in found:
+        user = second if len(firsts) == 1 < len(seconds) else first
         # "926 PM" stands for 9:26 PM.
         time = parse_time(re.sub(r"(\d{4},? \d{1,2})[_ ]?(\d\d)\b", r"\1:\2", stamp))
         place = f"{start} - {{}}" if original else f"{start}/{{}}"

@@ -47,6 +47,7 @@ def web_settings(url: str | None, *, is_loopback: bool) -> dict[str, Any]:
                 "OPTIONS": {"environment": "autograder.web.rendering.environment"},
             }
         ],
+        "DATA_UPLOAD_MAX_NUMBER_FILES": 5000,
         "ALLOWED_HOSTS": hosts,
         "CSRF_TRUSTED_ORIGINS": [f"{public.scheme}://{public.netloc}"] if url else [],
         "CSRF_FAILURE_VIEW": "autograder.web.rendering.stale_form",

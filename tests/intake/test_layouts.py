@@ -28,6 +28,12 @@ SAVED_AS = {
     "bom": WHOLE.encode("utf-8-sig"),
     "utf-16": WHOLE.encode("utf-16"),
     "crlf": json.dumps({"cells": filled(CELLS, x="x = \\\r\n1")}).encode(),
+    "own-kernel": json.dumps(
+        {"cells": CELLS, "metadata": {"kernelspec": {"name": "conda-env-mine-py"}}}
+    ).encode(),
+    "japanese": json.dumps(
+        {"cells": filled(CELLS, x="x = len('山')")}, ensure_ascii=False
+    ).encode(),
     "odd-extras": json.dumps({"cells": [*CELLS, markdown("\ud83d")], "x": float("nan")}).encode(),
 }
 NAMES = ["Zoë O'Neil", "007", "back\\slash", "山田 太郎", "a#b?c%d", "first.last"]

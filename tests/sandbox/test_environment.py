@@ -64,6 +64,13 @@ def test_code_runs_in_an_environment_that_has_only_the_courses_library(tmp_path)
     assert course.grade(env={"JUPYTER_PATH": str(tmp_path / "jupyter")})["right"]["score"] == 3
 
 
+def test_our_own_environment_can_be_named_too(tmp_path):
+    course = Course(tmp_path, CELLS)
+    course.hand_in("ann", x="import tqdm\nx = 1")
+    for name in ("python", "python3"):
+        assert course.grade("--python", Path(sys.executable).with_name(name))["ann"]["score"] == 1
+
+
 @pytest.mark.parametrize("uid", [0, 1234])
 def test_multiprocessing_works_where_the_host_allows_a_private_shm(tmp_path, uid):
     host = {"preexec_fn": lambda: as_user(uid)}

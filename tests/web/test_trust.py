@@ -32,7 +32,7 @@ INSTRUCTORS = ("roster", "grades.csv", "rules", "batch", "regrade", "export", "l
 @pytest.fixture(scope="module")
 def course(tmp_path_factory, module_database):
     course = Course(tmp_path_factory.mktemp("course"), CELLS, limits={"cell_seconds": 20})
-    for name in ("held", "later", "draft", "once"):
+    for name in ("held", "later", "draft", "once", "broken"):
         save(course.root / "assignments" / name / "hw.ipynb", CELLS)
     (course.root / "r.csv").write_text(
         "id,role\nta,ta\n" + "\n".join(["ann", "bo", "cy", "di", "ed", "fi", "go"])
@@ -42,6 +42,8 @@ def course(tmp_path_factory, module_database):
     course.run("rules", "held", "--publish", "--hidden", "on-release")
     course.run("rules", "later", "--publish", "--opens", "2999-01-01")
     course.run("rules", "once", "--publish", "--attempts", 1)
+    course.run("rules", "broken", "--publish", "--attempts", 1)
+    (course.root / "assignments/broken/test_it.py").write_text("import SOLUTION_module")
     return course
 
 
@@ -133,6 +135,13 @@ def test_a_refusal_or_a_retry_costs_no_attempt(course, service, people, tmp_path
     course.run("extend", "once", "fi", "--attempts", 1, "--why", "asked")
     assert student.submit(notebook(CELLS), "once").status_code == 201
     assert "not valid" in autograder("submit", work, "--token", "x", env=settings, status=2)
+
+
+def test_broken_checks_are_our_fault_and_cost_no_attempt(people):
+    result = people["fi"].outcome(people["fi"].submit(notebook(CELLS), "broken"))
+    assert (result["status"], result["score"]) == ("grader_error", None)
+    assert "SOLUTION" not in str(result)
+    assert "Attempts left: 1 of 1" in people["fi"].get("/assignments/broken/").text
 
 
 def test_limits_bind_one_account_and_not_its_address(service, people):

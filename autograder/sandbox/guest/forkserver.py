@@ -6,6 +6,7 @@ import importlib
 import importlib.util
 import os
 import signal
+import site
 import socket
 import sys
 import tempfile
@@ -45,7 +46,8 @@ def _fork_outlets(setup_file: Path) -> None:
     shell = Shell.instance()
     for source in _EXERCISE:
         shell.run(RunCell(0, source, output_room=2**20))
-    sys.path[:] = [place for place in sys.path if place not in setup.borrowed]
+    own = [*site.getsitepackages(), site.getusersitepackages()]
+    sys.path[:] = [place for place in sys.path if place in own or place not in setup.borrowed]
     if unsafe := _warm_up(shell, setup.imports, readable):
         setup.imports = [name for name in setup.imports if name.partition(".")[0] != unsafe]
         setup_file.write_bytes(msgspec.msgpack.encode(setup))

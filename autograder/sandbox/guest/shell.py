@@ -18,7 +18,7 @@ import msgspec
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
-from IPython.core.events import EventManager, available_events
+from IPython.core.events import EventManager
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
@@ -185,8 +185,8 @@ class Shell(InteractiveShell):
         return super().run_cell_magic(magic_name, _once(magic_name, line), cell)
 
     def init_events(self) -> None:
-        self.events = _Events(self, available_events)
-        self.events.register("pre_execute", self._clear_warning_registry)
+        super().init_events()
+        self.events.__class__ = _Events
 
     def init_virtualenv(self) -> None:
         pass
