@@ -15,7 +15,7 @@ import psutil
 
 from autograder.judge.judge import Judge
 
-_judge: Callable[[], Judge]
+_judge: Judge | Exception
 
 
 def available_cores() -> int:
@@ -75,12 +75,12 @@ def _start_worker(make_judge: Callable[[], Judge]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent ends its workers
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        judge = make_judge()
-    except Exception:  # the first task tries again, and reports the cause
-        _judge = make_judge
+        _judge = make_judge()
+    # Each task reports it. A second try would find checks half imported, and take them as whole.
+    except Exception as error:
+        _judge = error
     else:
-        _judge = lambda: judge  # noqa: E731
-        Finalize(None, judge.close, exitpriority=0)
+        Finalize(None, _judge.close, exitpriority=0)
 
 
 def _end_with_parent() -> None:
@@ -90,4 +90,6 @@ def _end_with_parent() -> None:
 
 
 def _run(task: Callable[..., Any], *args: Any) -> Any:
-    return task(_judge(), *args)
+    if isinstance(_judge, Exception):
+        raise _judge
+    return task(_judge, *args)
