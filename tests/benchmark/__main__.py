@@ -4,7 +4,7 @@ import click
 
 from tests.benchmark import service, sizes
 from tests.benchmark.beside_nbgrader import beside_nbgrader
-from tests.benchmark.cluster import cluster
+from tests.benchmark.cluster import cluster, cluster_waiting
 from tests.benchmark.each_assignment import each_assignment
 from tests.benchmark.hostile_class import hostile_class
 from tests.benchmark.measuring import compile_package
@@ -18,6 +18,7 @@ click.Group(
         *service.COMMANDS,
         *sizes.COMMANDS,
         cluster,
+        cluster_waiting,
     ],
     help=__doc__,
 )()

@@ -22,13 +22,8 @@ CELLS = [answer("x", "x = 1"), graded("one", "assert x == 1")]
 def cluster(students):
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder, "cluster")) as dask:
         there = ("--no-record", "--scheduler", dask.address)
-        waiting = Course(Path(folder, "waiting"), CELLS)
-        dask.add_worker("--no-nanny")
-        for number in range(8):
-            waiting.hand_in(number, x="import time; time.sleep(8); x = 1")
-        one = timed(grade, waiting.root, "hw", "one", *there)
-
-        dask.add_worker("--no-nanny")
+        for _ in range(2):
+            dask.add_worker("--no-nanny")
         small = small_course(Path(folder, "small"), 600)
         local = timed(grade, small, "small", "local", "--no-record", "--jobs=2")
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -39,10 +34,23 @@ def cluster(students):
         click.echo(f"The client's CPU for each: {(sum(after[:2]) - sum(before[:2])) / 0.6:.1f} ms")
 
         _large_class(Course(Path(folder, "large"), CELLS), students, there, dask)
-        for _ in range(6):
-            dask.add_worker("--no-nanny")
-        eight = timed(grade, waiting.root, "hw", "eight", *there)
-        click.echo(f"Waiting: {one:.1f} s on 1 worker, {eight:.1f} s on 8, {one / eight:.1f} times")
+
+
+@click.command()
+def cluster_waiting():
+    """Times 8 workers and 1 on 64 submissions that each wait for 9 s."""
+    with tempfile.TemporaryDirectory() as folder:
+        course, seconds = Course(Path(folder, "course"), CELLS), {}
+        for number in range(64):
+            course.hand_in(number, x="import time; time.sleep(9); x = 1")
+        for workers in (8, 1):
+            with Cluster(Path(folder, str(workers))) as dask:
+                for _ in range(workers):
+                    dask.add_worker("--no-nanny")
+                there = ("--no-record", "--scheduler", dask.address)
+                seconds[workers] = timed(grade, course.root, "hw", f"out{workers}", *there)
+            click.echo(f"{workers} worker(s): {seconds[workers]:.1f} s")
+        click.echo(f"{seconds[1] / seconds[8]:.2f} times as fast")
 
 
 def _large_class(course, students, options, dask):
