@@ -58,3 +58,11 @@ def filled(cells, **sources):
         if grade_id(cell) in sources:
             cell["source"] = textwrap.dedent(sources[grade_id(cell)]).strip("\n")
     return cells
+
+
+def without_experiments(cells):
+    """A released notebook's own figures take most of its time. A deleted cell would be put back."""
+    return [
+        cell | {"source": "pass"} if cell["cell_type"] == "code" and not grade_id(cell) else cell
+        for cell in cells
+    ]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.notebooks import cells_of, filled, save
+from tests.notebooks import cells_of, filled, save, without_experiments
 from tests.running import grade
 
 GRADIENT = """
@@ -83,8 +83,7 @@ WRONG_SIGN = ("w - eta", "w + eta")
 def graded(released, tmp_path_factory):
     root = tmp_path_factory.mktemp("class")
     blank = cells_of(released["05-contours"])
-    # The notebook's own experiments would take most of the time.
-    bare = [cell for cell in blank if cell["metadata"].get("nbgrader")]
+    bare = without_experiments(blank)
     save(root / "in" / "blank.ipynb", blank)
     for student, (old, new, *_) in (STYLES | MISTAKES | {"wrong-sign": WRONG_SIGN}).items():
         answers = {name: source.replace(old, new) for name, source in RIGHT.items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.notebooks import cells_of, filled, save
+from tests.notebooks import cells_of, filled, save, without_experiments
 from tests.running import grade
 
 ANSWERS = {
@@ -44,8 +44,7 @@ def graded(released, tmp_path_factory):
     def class_of(name):
         root, answers = tmp_path_factory.mktemp(name), ANSWERS[name]
         right = filled(cells_of(released[name]), **answers["right"])
-        # Drawing the notebook's own figures would take most of the time.
-        right = [cell for cell in right if cell["metadata"].get("nbgrader")]
+        right = without_experiments(right)
         for kind in ("style", "listed", "unlisted"):
             for number, entry in enumerate(answers[kind][::EVERY]):
                 cells = filled(right, **{entry["exercise"]: entry["source"]})

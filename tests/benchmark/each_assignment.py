@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from tests.benchmark.measuring import grade, timed
-from tests.notebooks import cells_of, filled, save
+from tests.notebooks import cells_of, filled, save, without_experiments
 from tests.running import ROOT, autograder
 
-SIZE = 30
+SIZE = 20
 
 
 @click.command(help=__doc__)
@@ -26,14 +26,14 @@ def each_assignment(names):
         with tempfile.TemporaryDirectory() as folder:
             autograder("release", path.stem, "--out", folder)
             whole = filled(cells_of(next(Path(folder).glob("*/*.ipynb"))), **answers["right"])
-        bare = [cell for cell in whole if cell["metadata"].get("nbgrader")]
+        bare = without_experiments(whole)
         listed = answers["listed"]
         spread = (listed[number * len(listed) // SIZE] for number in range(SIZE))
         wrong = [filled(bare, **{entry["exercise"]: entry["source"]}) for entry in spread]
         start_up = _seconds(path.stem, [bare])
         times = [
             1000 * (_seconds(path.stem, [bare, *notebooks]) - start_up) / len(notebooks)
-            for notebooks in ([bare] * SIZE, wrong, [whole] * 5)
+            for notebooks in ([bare] * SIZE, wrong, [whole] * 4)
         ]
         click.echo(f"| {path.stem} | " + " | ".join(f"{it:.0f} ms" for it in times) + " |")
 
