@@ -2,6 +2,7 @@ import contextlib
 import os
 import secrets
 import shutil
+import sysconfig
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,6 +14,10 @@ pytest.register_assert_rewrite("tests.running", "tests.nbgrader_oracle", "tests.
 os.environ.pop("AUTOGRADER_DATABASE", None)
 # Or each command would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# These are not meant for the pytest runs that tests start.
+os.environ.pop("PYTEST_ADDOPTS", None)
+# nbgrader needs its own programs on the path.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")

@@ -1,6 +1,8 @@
 """Due times and late penalties, as an nbgrader course has them."""
 
 import contextlib
+import os
+import sysconfig
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -21,6 +23,8 @@ class Deadlines(NamedTuple):
 def nbgrader_gradebook(config: NbgraderConfig) -> Iterator[Any]:
     from nbgrader.api import Gradebook
 
+    # nbgrader runs `alembic`, which lies beside us also when our environment is not activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     url = config.of_course("db_url") or f"sqlite:///{config.root / 'gradebook.db'}"
     course = config.of_course("course_id") or config.get("Exchange", "course_id")
     with contextlib.chdir(config.root), Gradebook(url, course or "default_course") as gradebook:

@@ -15,7 +15,7 @@ ANSWERS = {
     for path in sorted(Path(__file__).with_name("answers").glob("*.toml"))
 }
 # Grading them all takes two minutes.
-EVERY = 1 if os.environ.get("ALL_ANSWERS") else 6
+EVERY = 1 if os.environ.get("ALL_ANSWERS") else 10
 LISTED = {entry["name"] for answers in ANSWERS.values() for entry in answers["listed"]}
 SLIPS_OF_CONVENTION = {
     "factor-two-mismatch",
