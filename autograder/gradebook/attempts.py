@@ -71,6 +71,8 @@ def take_batch(
     posting: Posting, hand_ins: list[HandIn], contents: Mapping[str, Contents | None]
 ) -> dict[str, Attempt]:
     """An attempt for each, by student. Work that staff have brought before is not taken twice."""
+    # An empty folder is no attempt.
+    hand_ins = [hand_in for hand_in in hand_ins if contents[hand_in.student] != {}]
     names = {it.student: it.origin.name if it.origin else "" for it in hand_ins}
     people = people_called(names)
     earlier = defaultdict(list)

@@ -27,9 +27,7 @@ class RecordedBatch:
         who: str,
     ) -> None:
         self._posting, self._who = posting_of(assignment), who
-        # An empty folder is no attempt.
-        present = [hand_in for hand_in in hand_ins if contents[hand_in.student] != {}]
-        self._attempts = take_batch(self._posting, present, contents)
+        self._attempts = take_batch(self._posting, hand_ins, contents)
 
     def record(self, graded_of: Callable[[str], Graded], version: str, fresh: set[str]) -> None:
         """`fresh` are those that have just been graded."""
@@ -75,9 +73,7 @@ class RecordedBatch:
             if standing.person_id not in wanted:
                 continue
             student, attempt = wanted[standing.person_id]
-            while attempt.replaced_by:
-                attempt = attempt.replaced_by
-            if graded := standing.graded(attempt.id):
+            if graded := standing.graded(attempt.current.id):
                 graded.result.student = student
                 if standing.is_excused:
                     graded.result.message = f"Excused. {graded.result.message}".strip()

@@ -133,6 +133,11 @@ class Attempt(models.Model):
     def handed_in_at(self) -> datetime:
         return datetime.fromtimestamp(self.time, UTC)
 
+    @property
+    def current(self) -> "Attempt":
+        """Itself, or the last of those that staff have put in its place."""
+        return self.replaced_by.current if self.replaced_by else self
+
 
 class Report(models.Model):
     """What the judge made of an attempt, as JSON. A preview waits to take the other's place."""

@@ -147,7 +147,7 @@ class Standing(msgspec.Struct, gc=False):
 
 
 def standing_of(posting: Posting, person: Person) -> Standing:
-    return standings(posting, person, with_results=True)[0]
+    return standings(posting, person)[0]
 
 
 def standings(

@@ -8,12 +8,8 @@ from autograder.errors import InputError
 from autograder.gradebook.attempts import Contents, digests_of, new_attempt, store_files, take_batch
 from autograder.gradebook.decisions import lock
 from autograder.gradebook.models import Attempt, Job, Person, Posting
-from autograder.gradebook.standings import standings
+from autograder.gradebook.standings import standing_of
 from autograder.intake.hand_in import HandIn
-
-
-class NoAttemptsLeft(InputError):
-    pass
 
 
 @transaction.atomic
@@ -28,8 +24,8 @@ def submit(posting: Posting, student: Person, contents: Contents, time: float) -
             last.status = Attempt.QUEUED
             last.save(update_fields=["status"])
         return last
-    if last and posting.attempt_limit and standings(posting, student)[0].attempts_left == 0:
-        raise NoAttemptsLeft("You have used all your attempts.")
+    if last and posting.attempt_limit and standing_of(posting, student).attempts_left == 0:
+        raise InputError("You have used all your attempts.")
     store_files(contents.values())
     attempt = new_attempt(posting, student, contents, time=time)
     attempt.save()
@@ -42,7 +38,7 @@ def submit_batch(
     posting: Posting, hand_ins: list[HandIn], contents: Mapping[str, Contents | None]
 ) -> int:
     """Returns how many are new."""
-    attempts = take_batch(posting, [it for it in hand_ins if contents[it.student] != {}], contents)
+    attempts = take_batch(posting, hand_ins, contents)
     new = [attempt for attempt in attempts.values() if attempt.status == Attempt.QUEUED]
     jobs = (Job(attempt=attempt, kind=Job.Kind.BATCH) for attempt in new)
     Job.objects.bulk_create(jobs, 500, ignore_conflicts=True)

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from autograder.errors import InputError
 from autograder.gradebook.decisions import Staff
 from autograder.gradebook.models import Arrangement, Attempt, Change, Person, Posting
-from autograder.gradebook.standings import standings
+from autograder.gradebook.standings import standing_of
 from autograder.intake.upload import accept_upload
 from autograder.report.exercises import exercises_of
 from autograder.web.classes import posting_for_staff
@@ -30,7 +30,7 @@ def student(request: HttpRequest, name: str, person: int) -> HttpResponse:
         messages.success(request, "Saved.")
         is_review = "reviewed" in request.POST
         return redirect("review", name) if is_review else redirect("student", name, person)
-    standing = standings(posting, found)[0]
+    standing = standing_of(posting, found)
     attempts = list(Attempt.objects.filter(posting=posting, student=found).order_by("-time", "-id"))
     counting = next(
         (it for it in attempts if standing.counting and it.id == standing.counting.id), None

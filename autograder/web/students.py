@@ -19,7 +19,7 @@ from autograder.errors import InputError
 from autograder.gradebook import submitting
 from autograder.gradebook.attempts import files_of
 from autograder.gradebook.models import Attempt, Person, Posting
-from autograder.gradebook.standings import Standing, standings
+from autograder.gradebook.standings import Standing, standing_of
 from autograder.gradebook.student_view import attempt_to_show, is_open, seen_by_student
 from autograder.intake.upload import accept_upload
 from autograder.report.exercises import exercises_of
@@ -40,7 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def assignment(request: HttpRequest, name: str) -> HttpResponse:
     posting = open_posting(name, member(request))
     site().dispatcher.expect(name)
-    standing = standings(posting, member(request))[0]
+    standing = standing_of(posting, member(request))
     attempts = Attempt.objects.filter(id__in=[it.id for it in standing.tries[-_HISTORY:]])
     history = [(it, seen_by_student(standing, it.id)) for it in attempts.order_by("-time", "-id")]
     shown = history[0] if history else (None, None)
@@ -110,7 +110,7 @@ def assignments_of(student: Person) -> list[tuple[Standing, Any]]:
     rows = []
     for posting in Posting.objects.filter(is_published=True).order_by("due_at", "name"):
         if is_open(posting):
-            standing = standings(posting, student)[0]
+            standing = standing_of(posting, student)
             shown = attempt_to_show(standing)
             graded = seen_by_student(standing, shown) if shown else None
             rows.append((standing, graded and graded.result))
@@ -127,12 +127,10 @@ def open_posting(name: str, person: Person) -> Posting:
 
 def own_attempt(receipt: str, person: Person) -> tuple[Attempt, Standing]:
     mine = Attempt.objects.select_related("posting").filter(student=person.id)
-    found = get_object_or_404(mine, receipt=receipt)
-    while found.replaced_by:
-        found = found.replaced_by
+    found = get_object_or_404(mine, receipt=receipt).current
     if not (is_open(found.posting) or person.is_staff):
         raise Http404
-    return found, standings(found.posting, person)[0]
+    return found, standing_of(found.posting, person)
 
 
 def _loaded(name: str) -> Assignment:
