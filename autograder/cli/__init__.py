@@ -4,6 +4,7 @@ import atexit
 import errno
 import gc
 import io
+import itertools
 import sys
 from typing import Any
 
@@ -15,8 +16,36 @@ from autograder.cli.doctor import doctor
 from autograder.cli.submit import submit
 from autograder.errors import GraderError, InputError, UnreadableError
 
+SECTIONS = {
+    "Getting started": (grading.demo, doctor, authoring.init),
+    "Assignments": (authoring.validate, authoring.release, compare, gradescope.gradescope),
+    "Grading": (grading.grade, exchanging.sheets, exchanging.marks, exchanging.export),
+    "Changing grades": (
+        deciding.rules,
+        deciding.extend,
+        deciding.excuse,
+        deciding.override,
+        deciding.replace,
+        deciding.accept,
+        deciding.log,
+    ),
+    "The service": (
+        serving.serve,
+        exchanging.roster,
+        serving.links,
+        exchanging.backup,
+        exchanging.move,
+    ),
+    "For students": (grading.check, submit),
+}
+
 
 class _Commands(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(str(it.name), it.get_short_help_str(100)) for it in commands])
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -58,8 +87,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
 
 
-for module in (authoring, grading, deciding, exchanging, serving, gradescope):
-    for command in module.COMMANDS:
-        main.add_command(command)
-for command in (compare, doctor, submit):
+for command in (*itertools.chain(*SECTIONS.values()), gradescope.gradescope_run):
     main.add_command(command)

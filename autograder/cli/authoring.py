@@ -11,7 +11,9 @@ from autograder.cli.options import FOLDER, course_option, python_option
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def init(folder: Path) -> None:
-    """Make a course of your own from the gradient descent assignments.
+    """Make a course of your own.
+
+    It gets the gradient descent assignments, their solutions, a private seed and a CI workflow.
 
     \b
     Example:
@@ -30,6 +32,8 @@ def init(folder: Path) -> None:
 @course_option
 def release(assignment: str, out: Path, python: str | None, course: Path | None) -> None:
     """Write the students' copy, without solutions or hidden checks.
+
+    It refuses to write into the course's sources, or over a notebook whose answers were edited.
 
     \b
     Example:
@@ -85,6 +89,3 @@ def validate(
 
     places = find_assignments(assignments, course)
     raise SystemExit(validate_course(places, seeds, junit, python))
-
-
-COMMANDS = (init, release, validate)

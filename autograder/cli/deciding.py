@@ -15,11 +15,23 @@ from autograder.errors import InputError
 @click.command()
 @click.argument("assignment")
 @click.option("--publish/--unpublish", "is_published", default=None, help="Show it to students.")
-@click.option("--zone", help="The time zone of its times, such as Europe/Oslo.")
+@click.option("--zone", metavar="NAME", help="The time zone of its times, such as Europe/Oslo.")
 @click.option("--opens", "opens_at", metavar="TIME", help="When it opens, or 'none'.")
 @click.option("--due", "due_at", metavar="TIME", help="When it is due, or 'none'.")
-@click.option("--penalty", "penalty_per_day", type=click.FloatRange(0, 100), help="% a day late.")
-@click.option("--attempts", "attempt_limit", type=click.IntRange(0, 10**6), help="0 for no limit.")
+@click.option(
+    "--penalty",
+    "penalty_per_day",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="What each late day takes of the score.",
+)
+@click.option(
+    "--attempts",
+    "attempt_limit",
+    type=click.IntRange(0, 10**6),
+    metavar="N",
+    help="Uploads for each student, or 0 for no limit.",
+)
 @click.option("--counting", type=click.Choice(["last", "best"]), help="The attempt that counts.")
 @click.option(
     "--hidden",
@@ -31,7 +43,9 @@ from autograder.errors import InputError
 @click.option("--why", default="", metavar="TEXT", help="The reason, for the log.")
 @course_option
 def rules(assignment: str, why: str, course: Path | None, **options: Any) -> None:
-    """Show or set an assignment's deadline, late penalty and attempts.
+    """Show or set an assignment's deadline, penalty and attempts.
+
+    A TIME is like '2027-03-01 23:59'. A day alone means the end of that day.
 
     \b
     Example:
@@ -57,7 +71,9 @@ def rules(assignment: str, why: str, course: Path | None, **options: Any) -> Non
 @click.argument("assignment")
 @click.argument("student")
 @click.option("--until", metavar="TIME", help="Their own due time, or 'none'.")
-@click.option("--attempts", type=click.IntRange(0, 1000), help="Attempts beyond the limit.")
+@click.option(
+    "--attempts", type=click.IntRange(0, 1000), metavar="N", help="Attempts beyond the limit."
+)
 @why_option
 @course_option
 def extend(
@@ -109,7 +125,7 @@ def excuse(assignment: str, student: str, undo: bool, why: str, course: Path | N
 @click.argument("student")
 @click.argument("check")
 @click.argument("score")
-@click.option("--comment", default="", help="For the student.")
+@click.option("--comment", default="", metavar="TEXT", help="Shown to the student.")
 @why_option
 @course_option
 def override(
@@ -121,7 +137,9 @@ def override(
     why: str,
     course: Path | None,
 ) -> None:
-    """Set the score of one check, or of one written answer. SCORE 'none' takes that back.
+    """Set the score of one check, or of one written answer.
+
+    CHECK is a cell's grade_id or a pytest function's name. SCORE 'none' takes the score back.
 
     \b
     Example:
@@ -141,7 +159,7 @@ def override(
 @why_option
 @course_option
 def accept(assignment: str, student: str, why: str, course: Path | None) -> None:
-    """Take a student off the review list, with the score as it stands.
+    """Take a student off the review list, and keep their score.
 
     \b
     Example:
@@ -167,7 +185,9 @@ def replace(
     unconfined: bool,
     course: Path | None,
 ) -> None:
-    """Grade other files in the place of a student's, as if handed in at the same time.
+    """Grade other files in the place of a student's.
+
+    They count as handed in at the same time.
 
     \b
     Example:
@@ -195,10 +215,10 @@ def replace(
 
 @click.command()
 @click.argument("assignment", required=False)
-@click.option("--student", help="Only this student's.")
+@click.option("--student", metavar="ID", help="Only this student's.")
 @course_option
 def log(assignment: str | None, student: str | None, course: Path | None) -> None:
-    """List each change of a grade, with who made it, when and why.
+    """List each change of a grade, with who, when and why.
 
     \b
     Example:
@@ -245,6 +265,3 @@ def _say_grade(posting: Any, student: str) -> None:
     )
     due = f", due {moment(posting.local(now.due_at))}" if now.due_at else ""
     click.echo(f"{student}: {score}, {now.status}{due}")
-
-
-COMMANDS = (rules, extend, excuse, override, accept, replace, log)

@@ -7,13 +7,16 @@ import click
 from autograder.cli.opening import open_course, open_posting, staff
 from autograder.cli.options import FILE, FOLDER, NEW_FILE, course_option
 from autograder.errors import InputError
+from autograder.wording import counted
 
 
 @click.command()
 @click.argument("file", type=FILE)
 @course_option
 def roster(file: Path, course: Path | None) -> None:
-    """Add or update the people in a CSV file: an id, and any of name, email and role.
+    """Add or update the people in a CSV file.
+
+    It needs a column of ids, and may have name, email and role.
 
     \b
     Example:
@@ -30,11 +33,20 @@ def roster(file: Path, course: Path | None) -> None:
 @click.command()
 @click.argument("assignment")
 @click.option("--out", type=FOLDER, required=True, help="Where the sheets go.")
-@click.option("--markers", type=click.IntRange(1, 1000), default=1, help="How many sheets to make.")
+@click.option(
+    "--markers",
+    type=click.IntRange(1, 1000),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="How many sheets to make.",
+)
 @click.option("--anonymous", is_flag=True, help="Leave the students' ids out.")
 @course_option
 def sheets(assignment: str, out: Path, markers: int, anonymous: bool, course: Path | None) -> None:
-    """Write the answers that await a mark into CSV sheets, to be filled in and given to `marks`.
+    """Write the answers that await a mark into CSV sheets.
+
+    Fill in their columns `score` and `comment`, and give them to `marks`.
 
     \b
     Example:
@@ -46,11 +58,9 @@ def sheets(assignment: str, out: Path, markers: int, anonymous: bool, course: Pa
     paths = [out / f"{posting.name}-{number + 1}.csv" for number in range(markers)]
     if taken := [path for path in paths if path.exists()]:
         raise InputError(f"{taken[0]} may hold someone's marks; move it, or choose another --out.")
-    out.mkdir(parents=True, exist_ok=True)
     contents = marking.sheets(posting, markers, with_names=not anonymous)
     for path, content in zip(paths, contents, strict=True):
-        path.write_bytes(content)
-        click.echo(f"Wrote {path}")
+        _write(path, content)
 
 
 @click.command()
@@ -69,9 +79,9 @@ def marks(assignment: str, files: tuple[Path, ...], course: Path | None) -> None
 
     for path in files:
         changed = take_sheet(posting, path.name, path.read_bytes(), staff(f"From {path.name}."))
-        click.echo(f"{path.name}: {changed} taken.")
+        click.echo(f"{path.name}: {counted(changed, 'mark')} taken.")
     left = sum(answer.check.status == "pending" for answer in written_answers(posting))
-    click.echo(f"{left} still await a mark.")
+    click.echo(f"{counted(left, 'answer')} left to mark.")
 
 
 @click.command()
@@ -79,7 +89,9 @@ def marks(assignment: str, files: tuple[Path, ...], course: Path | None) -> None
 @click.option("--out", type=NEW_FILE, help="The file to write.  [default: standard output]")
 @click.option("--nbgrader", is_flag=True, help="With the columns of `nbgrader export`.")
 @click.option("--into", type=FILE, help="An LMS's gradebook file, of which a copy is filled in.")
-@click.option("--column", help="Its column.  [default: the one named like the assignment]")
+@click.option(
+    "--column", metavar="TITLE", help="Its column.  [default: the one named like the assignment]"
+)
 @click.option("--no-penalty", is_flag=True, help="The LMS takes the late penalty itself.")
 @click.option("--feedback", type=NEW_FILE, help="Also write all feedback into this zip file.")
 @course_option
@@ -93,7 +105,9 @@ def export(
     feedback: Path | None,
     course: Path | None,
 ) -> None:
-    """Write the final grades, with marks, extensions and penalties applied.
+    """Write the final grades, or fill in an LMS's file.
+
+    Marks, extensions and penalties are applied. With no ASSIGNMENT, all are written.
 
     \b
     Example:
@@ -113,27 +127,28 @@ def export(
 
     if posting and into:
         filled = fill_in(posting, into.name, into.read_bytes(), column, with_penalty=not no_penalty)
-        summary = f"Filled in {filled.count} grades under {filled.column!r}, for {filled.system}."
+        grades = counted(filled.count, "grade")
+        summary = f"Filled in {grades} under {filled.column!r}, for {filled.system}."
         print_lines([*filled.left_out, summary], is_error=True)
         content = filled.content
     else:
         postings = [posting] if posting else list(Posting.objects.order_by("name"))
         content = grades_table(postings, as_nbgrader=nbgrader)
     if out:
-        out.write_bytes(content)
+        _write(out, content)
     else:
         click.echo(content, nl=False)
     if posting and feedback:
-        feedback.write_bytes(feedback_zip(posting))
+        _write(feedback, feedback_zip(posting))
 
 
 @click.command()
 @click.argument("file", type=NEW_FILE)
 @course_option
 def backup(file: Path, course: Path | None) -> None:
-    """Write the gradebook and the assignments into a zip file. Unzip it to restore them.
+    """Write the gradebook and the assignments into a zip file.
 
-    It is safe to do while the service runs.
+    It is safe to do while the service runs. Unzip it to restore them.
 
     \b
     Example:
@@ -142,6 +157,7 @@ def backup(file: Path, course: Path | None) -> None:
     root = open_course(course)
     from autograder.gradebook.copies import back_up
 
+    file.parent.mkdir(parents=True, exist_ok=True)
     back_up(root, file)
     click.echo(f"Wrote {file}, which holds the students' work and the solutions.")
 
@@ -150,7 +166,9 @@ def backup(file: Path, course: Path | None) -> None:
 @click.argument("url")
 @course_option
 def move(url: str, course: Path | None) -> None:
-    """Copy the whole gradebook into an empty PostgreSQL database. Stop the service first.
+    """Copy the whole gradebook into an empty PostgreSQL database.
+
+    Stop the service first.
 
     \b
     Example:
@@ -165,4 +183,7 @@ def move(url: str, course: Path | None) -> None:
     click.echo(f"Copied {count} rows. Set {database.URL_VARIABLE} to that URL from now on.")
 
 
-COMMANDS = (roster, sheets, marks, export, backup, move)
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    click.echo(f"Wrote {path}", err=True)  # the grades may be going to standard output

@@ -22,7 +22,13 @@ hidden_option = click.option(
 @click.command()
 @click.argument("assignment")
 @click.option("--out", type=NEW_FILE, required=True, help="The zip file to write.")
-@click.option("--with", "packages", multiple=True, help="A package that the notebooks need.")
+@click.option(
+    "--with",
+    "packages",
+    multiple=True,
+    metavar="PACKAGE",
+    help="A package that the notebooks need. Give it once for each.",
+)
 @hidden_option
 @unconfined_option
 @course_option
@@ -47,6 +53,7 @@ def gradescope(
 
     loaded = load_assignment(*find_assignment(assignment, course))
     checks = Plan.collect(loaded)
+    out.parent.mkdir(parents=True, exist_ok=True)
     write_zip(loaded, out, list(packages), hidden, unconfined=unconfined)
     cells = [cell for book in loaded.notebooks for cell in book.cells if cell.role != "test"]
     automatic = checks.max_score - sum(cell.points or 0 for cell in cells)
@@ -83,6 +90,3 @@ def gradescope_run(folder: Path, hidden: str, unconfined: bool) -> None:
     for check in result.checks:  # only staff see this
         click.echo(f"{check.id}: {check.status} {check.detail}")
     Path("results/results.json").write_text(json.dumps(results_of(result, hidden)))
-
-
-COMMANDS = (gradescope, gradescope_run)

@@ -104,7 +104,9 @@ def demo(out: Path) -> None:
 @click.argument("notebook", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @python_option
 def check(notebook: Path, python: str | None) -> None:
-    """Run a notebook's visible tests, as the grader will run them.
+    """Run a notebook's visible tests, as the grader will.
+
+    It needs no course, and takes along those files beside the notebook that its code names.
 
     \b
     Example:
@@ -124,6 +126,3 @@ def check(notebook: Path, python: str | None) -> None:
         graded = judge.attempt(made_up("", assignment, {}))
     print_checks(graded)
     raise SystemExit(int(any(check.lost_points for check in graded.result.checks)))
-
-
-COMMANDS = (grade, demo, check)

@@ -17,9 +17,24 @@ from autograder.errors import InputError
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--url", help="Where users reach it, such as https://grader.example.edu.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    metavar="N",
+    help="The port to listen on, or 0 for any free one.",
+)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="The address to listen on.",
+)
+@click.option(
+    "--url", metavar="URL", help="Where users reach it, such as https://grader.example.edu."
+)
 @jobs_option
 @scheduler_option
 @unconfined_option
@@ -67,9 +82,10 @@ def serve(
 @click.argument("person", required=False)
 @course_option
 def links(person: str | None, course: Path | None) -> None:
-    """Print sign-in links: as CSV for all who have not signed in, or a new one for PERSON.
+    """Print sign-in links, for the address that was last served.
 
-    A new link ends that person's password, token and earlier links.
+    They come as CSV, for all who have not signed in. With PERSON, it makes one new link, which
+    ends that person's password, token and earlier links.
 
     \b
     Example:
@@ -88,6 +104,3 @@ def links(person: str | None, course: Path | None) -> None:
         raise InputError(f"{person} is not on the roster; add them with `autograder roster`.")
     staff("").log(None, found, "Made a new sign-in link.")
     click.echo(fresh_link(found, last_address()))
-
-
-COMMANDS = (serve, links)

@@ -20,7 +20,12 @@ _PATIENCE = 120
 @click.command()
 @click.argument("files", metavar="NOTEBOOK [FILE]...", nargs=-1, required=True, type=FILE)
 @click.option(
-    "--server", envvar="AUTOGRADER_SERVER", required=True, show_envvar=True, metavar="URL"
+    "--server",
+    envvar="AUTOGRADER_SERVER",
+    required=True,
+    show_envvar=True,
+    metavar="URL",
+    help="The address of the course's service.",
 )
 @click.option(
     "--token",
@@ -30,7 +35,11 @@ _PATIENCE = 120
     show_envvar=True,
     help="From your account page.  [default: asked for]",
 )
-@click.option("--assignment", help="Its name.  [default: the one that the notebook was made for]")
+@click.option(
+    "--assignment",
+    metavar="NAME",
+    help="Its name.  [default: the one that the notebook was made for]",
+)
 def submit(files: tuple[Path, ...], server: str, token: str, assignment: str | None) -> None:
     """Hand in to the course's service, and show the feedback.
 

@@ -19,6 +19,7 @@ from autograder.judge.plan import Plan
 from autograder.judge.rehearsal import Rehearsal
 from autograder.judge.result import total
 from autograder.sandbox.watch import Allowance
+from autograder.wording import counted
 
 
 class Finding(msgspec.Struct):
@@ -100,9 +101,12 @@ class _Exercises:
             self._try_seeds(rehearsal)
             self._try_mistakes(name, rehearsal)
             self._try_mutants(name, rehearsal)
-        yield Finding(f"the solution passes on {self._seeds} more seeds", self._unlucky)
+        yield Finding(f"the solution passes on {counted(self._seeds, 'more seed')}", self._unlucky)
         if self._mistakes:
-            yield Finding(f"all {self._mistakes} known mistakes lose points", self._missed)
+            claim = f"all {self._mistakes} known mistakes lose points"
+            yield Finding(
+                claim if self._mistakes > 1 else "the known mistake loses points", self._missed
+            )
             yield Finding("each known mistake gets its own name", self._misnamed)
         caught = self._mutants - len(self._survivors)
         yield Finding(f"{caught} of {self._mutants} mutants lose points", [], self._survivors)

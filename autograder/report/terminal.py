@@ -14,6 +14,7 @@ from rich.text import Text
 from autograder.judge.result import Check, Graded, Result
 from autograder.report.formatting import CHECK_STATUS, points
 from autograder.report.overview import Overview
+from autograder.wording import counted
 
 if TYPE_CHECKING:
     from autograder.judge.validation import Finding
@@ -22,6 +23,7 @@ _Item = TypeVar("_Item")
 
 _MAX_ROWS = 40
 _MAX_MISTAKES = 5
+_MAX_NOTE = 80
 _CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _COLOURS = {"passed": "green", "graded": "green", "partial": "yellow", "review": "yellow"}
 
@@ -64,21 +66,31 @@ def print_class(results: Iterable[Result], overview: Overview, strays: list[str]
     table.add_column("Note", overflow="fold")
     for result in rows:
         score = "" if result.score is None else f"{points(result.score)}/{points(result.max_score)}"
-        named = ", ".join(dict.fromkeys(check.mistake for check in result.checks if check.mistake))
         status = Text(result.status, _COLOURS.get(result.status, "red"))
-        table.add_row(_text(result.student), score, status, _text(result.message or named))
+        table.add_row(_text(result.student), score, status, _text(_note(result)))
     if rows:
         console.print(table, "")
     if size > _MAX_ROWS:
         if more := len(overview.attention) - len(rows):
-            console.print(_text(f"The class page lists {more} more who need attention."))
+            console.print(_text(f"The class page lists {more} more to look at."))
         for mistake in overview.mistakes[:_MAX_MISTAKES]:
             check = mistake.example
             console.print(_text(f"{len(mistake.students):>5} {check.mistake} in {check.exercise}"))
     if waiting := overview.awaiting_marks:
-        console.print(_text(f"Answers of {waiting} student(s) await marking by hand."))
+        console.print(_text(f"Answers of {counted(waiting, 'student')} await marking by hand."))
     if strays:
         console.print(_text(f"Not graded, as they are not notebooks: {', '.join(strays)}"))
+
+
+def _note(result: Result) -> str:
+    """Why points are missing: the known mistakes, or else the first failure."""
+    named = ", ".join(dict.fromkeys(check.mistake for check in result.checks if check.mistake))
+    failed = next((check for check in result.checks if check.lost_points), None)
+    if result.message or named or not failed:
+        return result.message or named
+    cause = failed.message.partition("\n")[0] or CHECK_STATUS[failed.status]
+    note = f"{failed.exercise or failed.id}: {cause}"
+    return note if len(note) <= _MAX_NOTE else note[: _MAX_NOTE - 3] + "..."
 
 
 def print_findings(result: Result) -> None:

@@ -6,9 +6,11 @@ import signal
 import subprocess
 import time
 
+import click
 import nbformat
 import psutil
 import pytest
+from click.testing import CliRunner
 from nbclient import NotebookClient
 
 from autograder.cli import main
@@ -18,10 +20,27 @@ from tests.running import PROGRAM, ROOT, Course, Graded, autograder
 CELLS = [answer("x", "x = 1"), graded("t", "assert x == 1")]
 
 
+def test_help_lists_each_command_with_its_whole_summary():
+    said = autograder("--help")
+    assert "..." not in said.partition("\n")[2]
+    assert all(f"\n  {name} " in said for name, it in main.commands.items() if not it.hidden)
+
+
 @pytest.mark.parametrize("command", [name for name, it in main.commands.items() if not it.hidden])
-def test_help_shows_an_example_and_the_manual_has_the_command(command):
-    assert f"Example:\n    autograder {command}" in autograder(command, "--help")
-    assert f"`autograder {command}" in (ROOT / "docs/commands.md").read_text()
+def test_help_shows_an_example_and_explains_each_option(command):
+    said = CliRunner().invoke(main.commands[command], ["--help"]).output
+    assert f"Example:\n    autograder {command}" in said
+    options = [it for it in main.commands[command].params if isinstance(it, click.Option)]
+    assert [option.name for option in options if not option.help] == []
+
+
+def test_the_folder_of_a_file_to_write_is_made(tmp_path):
+    course = Course(tmp_path, CELLS)
+    course.run("rules", "hw")
+    course.run("export", "hw", "--out", "a/grades.csv", "--feedback", "b/feedback.zip")
+    course.run("backup", "c/backup.zip")
+    course.run("gradescope", "hw", "--out", "d/hw.zip")
+    assert len(list(tmp_path.glob("[abcd]/*"))) == 4
 
 
 @pytest.mark.parametrize(
@@ -65,6 +84,7 @@ def test_demo_grades_a_class_and_says_where_the_feedback_is(tmp_path):
     assert demo.results.pop("damaged-file")["status"] == "unreadable"
     assert all(result["score"] < best["score"] for result in demo.results.values())
     assert "non-simultaneous-update" in demo.printed
+    assert "gradient_descent: NameError: name 'paths' is not defined" in demo.printed
     assert "autograder-demo/feedback" in demo.printed
 
 

@@ -44,7 +44,7 @@ def test_decisions_survive_a_regrade_and_a_backup(course, tmp_path, monkeypatch)
     for sheet, share in zip(sheets, rows, strict=True):
         lines = [f"{row['key']};2,5;Très bien" for row in share]
         sheet.write_text("\n".join(["Marks", "Key;Score;Comment", *lines]), "cp1252")
-    assert "0 still await" in course.run("marks", "hw", *sheets)
+    assert "0 answers left" in course.run("marks", "hw", *sheets)
 
     assert "5.5 of 10" in course.run("override", "hw", "bo", "one", 3, "--why", "half right")
     course.run("excuse", "hw", "di", "--why", "ill")
