@@ -7,9 +7,8 @@ import functools
 import os
 import secrets
 import shutil
-import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +23,7 @@ from autograder.errors import InputError
 from autograder.intake.hand_in import HandIn
 from autograder.intake.layout import find_hand_ins
 from autograder.intake.submission import Content, contents_of
+from autograder.judge.result import Graded
 from autograder.report.files import OutFolder
 from autograder.report.journal import Journal
 from autograder.report.overview import Overview
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from autograder.judge.batch import Batch
     from autograder.judge.plan import Plan
     from autograder.judge.pool import Workers
+    from autograder.judge.standby import Files
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,13 @@ def grade_class(grading: Grading) -> int:
         click.echo(notice)
     folder = OutFolder(out, assignment.name)
     try:
-        found = find_hand_ins(grading.submissions, assignment, folder.staging, [out.resolve()])
+        hand_ins, strays = find_hand_ins(
+            grading.submissions, assignment, folder.staging, [out.resolve()]
+        )
         folder.create()
         with contextlib.closing(Journal(folder.journal)) as journal:
-            run = _Run(grading, found[0], folder, journal)
-            run.grade()
-            overview = run.report(strays=found[1])
+            run = _Run(grading, hand_ins, folder, journal)
+            overview = run.report(run.grade(), strays)
     finally:
         shutil.rmtree(folder.staging, ignore_errors=True)
 
@@ -103,55 +105,78 @@ class _Run:
             it.student: self._digest(it, self._contents[it.student]) for it in hand_ins
         }
         known = {} if grading.afresh else journal.digests()
-        self._changed = [
-            it
+        self._changed = {
+            it.student: it
             for it in hand_ins
             if known.get(it.student) != self._digests[it.student]
             or not folder.page_of(it.student).exists()
-        ]
+        }
         self.unchanged = len(hand_ins) - len(self._changed)
 
-    def grade(self) -> None:
+    def grade(self) -> RecordedBatch | None:
         self._folder.remove_drafts()
-        self._journal.forget([hand_in.student for hand_in in self._changed])
-        with self._started() as batch, ThreadPoolExecutor(1) as meanwhile:
-            self._storing = meanwhile.submit(self._store_files)
-            from autograder.report import terminal
+        self._journal.forget(self._changed)
+        with contextlib.ExitStack() as stack:
+            # Workers are forked before there is a thread, and warm up while Django loads.
+            batch = self._start(stack, len(self._changed)) if self._changed else None
+            storing = stack.enter_context(ThreadPoolExecutor(1)).submit(self._store_files)
+            if batch:
+                self._grade_changed(batch)
+            if not (recorded := storing.result()):
+                return None
+            recorded.record(self._journal.graded, fresh=self._changed)
+            if replacements := recorded.replacements(afresh=self._grading.afresh):
+                recorded.regrade(replacements, batch or self._start(stack, len(replacements)))
+            return recorded
 
-            if not batch:
-                return
-            unsound = [fault.check for fault in batch.survey().unsound]
-            terminal.print_unsound(unsound)
-            results = terminal.with_progress(batch.grade(self._changed), len(self._changed))
-            for graded, page in results:
-                self._folder.write_page(graded.result.student, page)
-                # The cause of a fault may be gone next time.
-                is_final = not unsound and graded.result.status != "grader_error"
-                self._journal.record(graded, self._digests[graded.result.student] * is_final)
-
-    def report(self, strays: list[str]) -> Overview:
+    def report(self, recorded: RecordedBatch | None, strays: list[str]) -> Overview:
         from autograder.report import terminal
 
         grading, journal = self._grading, self._journal
-        students = [hand_in.student for hand_in in self._hand_ins]
         if grading.into_nbgrader:
             from autograder.report.nbgrader_course import write_to_nbgrader
 
             write_to_nbgrader(grading.assignment, self._hand_ins, journal.graded)
-        for student in set(journal.amended_before()) & set(students):
-            self._folder.write_feedback(journal.graded(student))
-        if recorded := self._storing.result():
-            fresh = {hand_in.student for hand_in in self._changed}
-            recorded.record(journal.graded, self._version, fresh)
-            recorded.regrade_replacements(grading.assignment, self._version, grading.trusted)
-            for graded in recorded.adjusted(with_absent=len(students) > 1):
-                self._folder.write_feedback(graded)
-                students.append(journal.amend(graded.result))
-        results = functools.partial(journal.results, sorted(set(students)))
+        is_a_class = len(self._hand_ins) > 1
+        amended = self._amend(recorded.adjusted(with_absent=is_a_class) if recorded else ())
+        results = functools.partial(journal.results, sorted(amended | self._digests.keys()))
         overview = Overview(results())
         self._folder.write_class(results, overview, strays)
         terminal.print_class(results(), overview, strays)
         return overview
+
+    def _grade_changed(self, batch: Batch) -> None:
+        from autograder.report import terminal
+
+        unsound = [fault.check for fault in batch.survey().unsound]
+        terminal.print_unsound(unsound)
+        results = batch.grade(self._changed, self._files_of)
+        for student, (graded, page) in terminal.with_progress(results, len(self._changed)):
+            self._folder.write_page(student, page)
+            # The cause of a fault may be gone next time.
+            is_final = not unsound and graded.result.status != "grader_error"
+            self._journal.record(graded, self._digests[student] if is_final else "")
+
+    def _amend(self, adjusted: Iterable[Graded]) -> set[str]:
+        """Writes each page that does not yet show what staff have decided. Returns who has one."""
+        journal, folder = self._journal, self._folder
+        shown, amended = journal.amendments(), set()
+        for graded in adjusted:
+            amended.add(student := graded.result.student)
+            wanted = digest((), self._version, graded)
+            if shown.get(student) != wanted or not folder.page_of(student).exists():
+                journal.amend(graded.result, "")  # should the run be killed around the writing
+                folder.write_feedback(graded)
+                journal.amend(graded.result, wanted)
+        for student in (shown.keys() - amended) & self._digests.keys():
+            graded = journal.graded(student)
+            journal.amend(graded.result, "")
+            folder.write_feedback(graded)
+            journal.withdraw_amendment(student)
+        return amended
+
+    def _files_of(self, student: str) -> Files:
+        return {name: it.path.read_bytes() for name, it in (self._contents[student] or {}).items()}
 
     def _digest(self, hand_in: HandIn, contents: dict[str, Content] | None) -> str:
         if contents is None:
@@ -160,22 +185,15 @@ class _Run:
         facts = hand_in.time, hand_in.seconds_late, hand_in.doubts, hand_in.refusal
         return digest((), self._version, files, facts)
 
-    @contextlib.contextmanager
-    def _started(self) -> Iterator[Batch | None]:
-        if not self._changed:
-            yield None
-            return
+    def _start(self, stack: contextlib.ExitStack, submissions: int) -> Batch:
         from autograder.judge.batch import Batch
         from autograder.judge.plan import Plan
 
-        pool = self._pool(plan := Plan.collect(self._grading.assignment))
-        try:
-            render = functools.partial(feedback_page, plan.assignment.name)
-            yield Batch(plan, pool, render, self._contents)
-        finally:
-            pool.close(at_once=sys.exception() is not None)
+        pool = self._pool(plan := Plan.collect(self._grading.assignment), submissions)
+        stack.push(lambda failure, *_: pool.close(at_once=failure is not None))
+        return Batch(plan, pool, functools.partial(feedback_page, plan.assignment.name))
 
-    def _pool(self, plan: Plan) -> Workers:
+    def _pool(self, plan: Plan, submissions: int) -> Workers:
         from autograder.judge.judge import Judge
         from autograder.judge.pool import Pool, available_cores
 
@@ -185,7 +203,7 @@ class _Run:
 
             return ClusterPool(grading.scheduler, grading.assignment, trusted=grading.trusted)
         hidden = [grading.submissions, grading.out]
-        size = min(grading.jobs or available_cores(), len(self._changed))
+        size = min(grading.jobs or available_cores(), submissions)
         return Pool(lambda: Judge(plan, hidden, trusted=grading.trusted), size)
 
     def _store_files(self) -> RecordedBatch | None:
@@ -201,4 +219,4 @@ class _Run:
         database.connect(assignment.course, create=True)
         from autograder.gradebook.batches import RecordedBatch
 
-        return RecordedBatch(assignment.name, self._hand_ins, self._contents, user())
+        return RecordedBatch(assignment.name, self._version, self._hand_ins, self._contents, user())

@@ -59,21 +59,18 @@ def grade(
     from autograder.course.locate import find_assignment
 
     loaded = load_assignment(*find_assignment(assignment, course), python)
-    raise SystemExit(
-        grade_class(
-            Grading(
-                loaded,
-                submissions,
-                out,
-                jobs,
-                unconfined,
-                afresh,
-                nbgrader,
-                not no_record,
-                scheduler,
-            )
-        )
+    grading = Grading(
+        loaded,
+        submissions,
+        out,
+        jobs=jobs,
+        trusted=unconfined,
+        afresh=afresh,
+        into_nbgrader=nbgrader,
+        is_recorded=not no_record,
+        scheduler=scheduler,
     )
+    raise SystemExit(grade_class(grading))
 
 
 @click.command()

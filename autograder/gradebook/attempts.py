@@ -1,9 +1,10 @@
 """Keeps what is handed in, and what the judge made of it."""
 
+import itertools
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -21,8 +22,10 @@ Contents = Mapping[str, Content]
 _RESULT = msgspec.json.Decoder(Result)
 _CELLS = msgspec.json.Decoder(list[Shown])
 _AT_ONCE = 500
+# Cells may hold figures.
+_CELLS_AT_ONCE = 20
 _CIRCUMSTANCES = ["doubts", "seconds_late", "refusal", "origin"]
-_SCORED = ["status", "score", "pending", "other_penalty", "is_reviewed", "version"]
+_SCORED = ["status", "score", "pending", "other_penalty", "version"]
 
 
 def new_attempt(posting: Posting, student: Person, contents: Contents, **fields: Any) -> Attempt:
@@ -107,7 +110,7 @@ def _same_as(attempt: Attempt, earlier: list[Attempt]) -> Attempt | None:
 def record(scored: list[tuple[Attempt, Graded]], version: str, who: str, why: str) -> None:
     """A fault of ours never takes the place of a score."""
     scored = [(a, g) for a, g in scored if a.score is None or g.result.status != "grader_error"]
-    changes = []
+    changes, moved = [], []
     for attempt, graded in scored:
         result, before = graded.result, attempt.score
         attempt.score = automatic_score(result)
@@ -116,7 +119,8 @@ def record(scored: list[tuple[Attempt, Graded]], version: str, who: str, why: st
             what = f"Regraded attempt {attempt.receipt}, from {old} to {new}."
             whose = {"posting_id": attempt.posting_id, "student_id": attempt.student_id}
             changes.append(Change(who=who, what=what, why=why, **whose))
-        attempt.is_reviewed &= attempt.score == before
+        if attempt.score != before:
+            moved.append(attempt.id)
         attempt.status, attempt.pending = result.status, result.pending
         attempt.other_penalty, attempt.version = result.late_penalty, version
     # An upsert, which is many times quicker than `bulk_update`.
@@ -126,6 +130,8 @@ def record(scored: list[tuple[Attempt, Graded]], version: str, who: str, why: st
         update_fields=[*_SCORED, "circumstances"],
         unique_fields=["id"],
     )
+    # Not in the upsert, which would undo a review that was made during the grading.
+    Attempt.objects.filter(id__in=moved, is_reviewed=True).update(is_reviewed=False)
     Report.objects.filter(attempt__in=[attempt.id for attempt, _ in scored]).delete()
     Report.objects.bulk_create(report_of(attempt, graded, version) for attempt, graded in scored)
     Change.objects.bulk_create(changes)
@@ -148,10 +154,20 @@ def graded_in(report: Report) -> Graded:
     return Graded(_RESULT.decode(report.result), _CELLS.decode(report.cells))
 
 
-def results_of(attempts: list[int]) -> dict[int, Result]:
-    found = {}
-    for start in range(0, len(attempts), _AT_ONCE):
-        reports = Report.objects.filter(attempt__in=attempts[start : start + _AT_ONCE])
-        for attempt, result in reports.filter(is_preview=False).values_list("attempt", "result"):
-            found[attempt] = _RESULT.decode(result)
-    return found
+def results_of(attempts: Collection[int]) -> Iterator[tuple[int, Result]]:
+    """Of those that have been graded."""
+    for attempt, result in _reports(attempts, _AT_ONCE, "result"):
+        yield attempt, _RESULT.decode(result)
+
+
+def graded_of(attempts: Collection[int]) -> Iterator[tuple[int, Graded]]:
+    for attempt, result, cells in _reports(attempts, _CELLS_AT_ONCE, "result", "cells"):
+        yield attempt, Graded(_RESULT.decode(result), _CELLS.decode(cells))
+
+
+def _reports(attempts: Collection[int], at_once: int, *fields: str) -> Iterator[Any]:
+    """A part at a time, so that memory does not grow with the class."""
+    waiting = iter(attempts)
+    while part := list(itertools.islice(waiting, at_once)):
+        reports = Report.objects.filter(attempt__in=part, is_preview=False)
+        yield from reports.values_list("attempt", *fields)

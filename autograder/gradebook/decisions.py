@@ -125,7 +125,7 @@ def lock(student: Person) -> None:
 
 
 def check_called(attempt: Attempt, name: str) -> Check:
-    result = results_of([attempt.id]).get(attempt.id)
+    result = dict(results_of([attempt.id])).get(attempt.id)
     if not result or not result.checks:
         raise InputError(f"{attempt.student} has no scored work; replace the file first.")
     found = [check for check in result.checks if name in (check.id, check.key)]

@@ -114,7 +114,7 @@ def _filled_rows(table: Table) -> Iterator[tuple[int, str, str, str]]:
 def _answer_at(key: str, posting: Posting) -> tuple[Attempt, Check, int]:
     if found := _KEY.fullmatch(key.lower()):
         attempt = Attempt.objects.filter(id=int(found[1]), posting=posting).first()
-        result = attempt and results_of([attempt.id]).get(attempt.id)
+        result = attempt and dict(results_of([attempt.id])).get(attempt.id)
         for check in result.checks if attempt and result else ():
             if attempt and check.manual and _short(attempt.id, check) == found[2]:
                 return attempt, check, int(found[3])

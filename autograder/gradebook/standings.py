@@ -2,15 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import QuerySet
 
-from autograder.gradebook.attempts import graded_in, results_of
-from autograder.gradebook.models import Arrangement, Attempt, Mark, Person, Posting, Report
+from autograder.gradebook.attempts import graded_of, results_of
+from autograder.gradebook.models import Arrangement, Attempt, Mark, Person, Posting
 from autograder.judge.result import Check, Graded, Result, total
 
 _DAY = 24 * 60 * 60
@@ -135,15 +135,30 @@ class Standing(msgspec.Struct, gc=False):
             result.status, result.message = "graded", ""
         return result
 
+    def try_of(self, attempt: int) -> Try | None:
+        """None once it has been replaced."""
+        return next((it for it in self.tries if it.id == attempt), None)
+
+    def differs_from_judge(self, attempt: int) -> bool:
+        """Whether staff or the rules have anything to add to the judge's result."""
+        if not (brief := self.try_of(attempt)):
+            return False
+        is_penalty_ours = self.penalty_on(brief, brief.score or 0) != brief.other_penalty
+        return bool(self.marks) or self.is_excused or brief.is_reviewed or is_penalty_ours
+
     def graded(self, attempt: int, *, with_manual: bool = True) -> Graded | None:
         """None while it waits in the queue, and once it has been replaced."""
-        brief = next((it for it in self.tries if it.id == attempt), None)
-        report = Report.objects.filter(attempt=attempt, is_preview=False).first()
-        if not (brief and report):
-            return None
-        graded = graded_in(report)
-        self.settle(brief, graded.result, with_manual=with_manual)
-        return graded
+        return dict(graded_of_each({attempt: self}, with_manual=with_manual)).get(attempt)
+
+
+def graded_of_each(
+    owners: Mapping[int, Standing], *, with_manual: bool = True
+) -> Iterator[tuple[int, Graded]]:
+    """`Standing.graded` for many attempts, with few queries."""
+    for attempt, graded in graded_of(owners):
+        if brief := owners[attempt].try_of(attempt):
+            owners[attempt].settle(brief, graded.result, with_manual=with_manual)
+            yield attempt, graded
 
 
 def standing_of(posting: Posting, person: Person) -> Standing:
@@ -161,7 +176,7 @@ def standings(
         if standing.counting:
             standing.earned, standing.pending = standing.counting.score, standing.counting.pending
     wanted = {it.counting.id: it for it in found if it.counting and (with_results or it.marks)}
-    for attempt, result in results_of(list(wanted)).items():
+    for attempt, result in results_of(wanted):
         standing = wanted[attempt]
         assert standing.counting
         standing.result = standing.settle(standing.counting, result)
@@ -215,7 +230,7 @@ def _choose(standing: Standing, is_best: bool) -> Try | None:
         return (done or allowed)[-1] if allowed else None
     worth = {attempt.id: (attempt.score or 0) + attempt.pending for attempt in scored}
     if any(mark.is_override for mark in standing.marks):
-        results = results_of(list(worth))
+        results = dict(results_of(worth))
         for attempt in scored:
             result = standing.settle(attempt, results[attempt.id], with_manual=False)
             worth[attempt.id] = total([result.score or 0, result.late_penalty, result.pending])

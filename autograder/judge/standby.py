@@ -17,6 +17,9 @@ from autograder.judge.plan import Plan
 from autograder.judge.pool import Pool, Workers
 from autograder.judge.result import Graded
 
+# What was handed in, by relative path.
+Files = Mapping[str, bytes]
+
 
 class Staffing(NamedTuple):
     cores: int
@@ -55,7 +58,7 @@ class Standby:
         pool = Pool(functools.partial(_judge_of, self.edition), 1, "spawn")
         return pool, pool.submit(_warm_up)
 
-    def grade(self, hand_in: HandIn, files: Mapping[str, bytes]) -> Future[Graded]:
+    def grade(self, hand_in: HandIn, files: Files) -> Future[Graded]:
         assert self._pool
         self.task, self.since = self._pool.submit(grade_files, hand_in, files), time.monotonic()
         return self.task
@@ -65,16 +68,12 @@ class Standby:
         self._pool.close(at_once=True)
 
 
-def grade_files(judge: Judge, hand_in: HandIn, files: Mapping[str, bytes]) -> Graded:
+def grade_files(judge: Judge, hand_in: HandIn, files: Files) -> Graded:
     with tempfile.TemporaryDirectory(prefix="autograder-files-") as folder:
-        write_out(files, Path(folder))
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
         return judge.grade(msgspec.structs.replace(hand_in, paths=[Path(folder)]))
-
-
-def write_out(files: Mapping[str, bytes], folder: Path) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def _judge_of(edition: Edition) -> Judge:

@@ -34,7 +34,7 @@ class OutFolder:
         return self.feedback / f"{student.replace('/', '_')}.html"
 
     def remove_drafts(self) -> None:
-        """Those that a killed run has left."""
+        """Those that a stopped run has left."""
         for draft in self._own.glob("draft-*"):
             draft.unlink(missing_ok=True)
         for unpacked in self._own.glob("unpacked-*"):
@@ -71,9 +71,8 @@ class OutFolder:
                 yield file
             draft.replace(path)
         except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        finally:
             draft.unlink(missing_ok=True)
+            raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def _row(result: Result) -> list[str]:

@@ -14,14 +14,14 @@ _ENCODER = msgspec.msgpack.Encoder()
 _DECODER = msgspec.msgpack.Decoder(Result)
 _LATEST = """
     SELECT result FROM amended WHERE student = ?1
-    UNION ALL SELECT result FROM results WHERE student = ?1
+    UNION ALL SELECT result FROM judged WHERE student = ?1
 """
 _OPENING = """
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
-    CREATE TABLE IF NOT EXISTS results (student PRIMARY KEY, digest, is_amended, result, cells);
-    CREATE TEMPORARY TABLE amended (student PRIMARY KEY, result);
+    CREATE TABLE IF NOT EXISTS judged (student PRIMARY KEY, digest, result, cells);
+    CREATE TABLE IF NOT EXISTS amended (student PRIMARY KEY, digest, result);
     BEGIN IMMEDIATE; COMMIT;
 """
 
@@ -37,32 +37,32 @@ class Journal:
 
     def digests(self) -> dict[str, str]:
         with self._explained():
-            return dict(self._database.execute("SELECT student, digest FROM results"))
+            return dict(self._database.execute("SELECT student, digest FROM judged"))
 
     def forget(self, students: Collection[str]) -> None:
         with self._explained(), self._database:
             self._database.execute("BEGIN")
-            self._database.executemany("DELETE FROM results WHERE student = ?", zip(students))
+            self._database.executemany("DELETE FROM judged WHERE student = ?", zip(students))
+            self._database.executemany("DELETE FROM amended WHERE student = ?", zip(students))
 
     def record(self, graded: Graded, digest: str) -> None:
         row = graded.result.student, digest, *map(_ENCODER.encode, (graded.result, graded.cells))
         with self._explained():
-            self._database.execute("REPLACE INTO results VALUES (?, ?, 0, ?, ?)", row)
+            self._database.execute("REPLACE INTO judged VALUES (?, ?, ?, ?)", row)
 
-    def amend(self, result: Result) -> str:
-        """For this run only, `results` gives this in the place of the judge's."""
+    def amend(self, result: Result, digest: str) -> None:
+        """`results` gives this in the place of the judge's. The digest is of its page."""
         with self._explained():
-            row = result.student, _ENCODER.encode(result)
-            self._database.execute("REPLACE INTO amended VALUES (?, ?)", row)
-            # Its page has been changed too, so the next run must write that again.
-            self._database.execute("UPDATE results SET is_amended = 1 WHERE student = ?", row[:1])
-        return result.student
+            row = result.student, digest, _ENCODER.encode(result)
+            self._database.execute("REPLACE INTO amended VALUES (?, ?, ?)", row)
 
-    def amended_before(self) -> list[str]:
-        """The students whose pages an earlier run has changed."""
+    def amendments(self) -> dict[str, str]:
         with self._explained():
-            query = "SELECT student FROM results WHERE is_amended"
-            return [student for (student,) in self._database.execute(query).fetchall()]
+            return dict(self._database.execute("SELECT student, digest FROM amended"))
+
+    def withdraw_amendment(self, student: str) -> None:
+        with self._explained():
+            self._database.execute("DELETE FROM amended WHERE student = ?", [student])
 
     def results(self, students: Collection[str]) -> Iterator[Result]:
         """Read one at a time, so that a large class takes no more memory than a small one."""
@@ -73,7 +73,7 @@ class Journal:
 
     def graded(self, student: str) -> Graded:
         with self._explained():
-            query = "SELECT result, cells FROM results WHERE student = ?"
+            query = "SELECT result, cells FROM judged WHERE student = ?"
             result, cells = self._database.execute(query, [student]).fetchone()
         return Graded(_DECODER.decode(result), msgspec.msgpack.decode(cells, type=list[Shown]))
 

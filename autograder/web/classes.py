@@ -65,7 +65,7 @@ def review(request: HttpRequest, name: str) -> HttpResponse:
     posting = posting_for_staff(name)
     waiting = [standing for standing in standings(posting) if standing.needs_attention]
     rows = Paginator(waiting, _PAGE).get_page(request.GET.get("page"))
-    results = results_of([standing.counting.id for standing in rows if standing.counting])
+    results = dict(results_of([it.counting.id for it in rows if it.counting]))
     return page(request, "review", posting=posting, rows=rows, results=results)
 
 

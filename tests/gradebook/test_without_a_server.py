@@ -64,6 +64,11 @@ def test_decisions_survive_a_regrade_and_a_backup(course, tmp_path, monkeypatch)
         "eve": ("", "missing"),
     }
     assert grades(course) == expected
+    pages = {page: page.stat().st_ino for page in again.out.glob("feedback/*")}
+    assert course.grade(record=True).results == again.results
+    assert {page: page.stat().st_ino for page in pages} == pages
+    trial = course.grade()
+    assert (trial["ann"]["score"], "Très bien" in trial.feedback("ann")) == (5, False)
     log = course.run("log", "hw")
     assert "Set one from 0 to 3.  half right" in log
     assert "from 6 to 5" in log
