@@ -57,11 +57,11 @@ def submit(files: tuple[Path, ...], server: str, token: str, assignment: str | N
         raise InputError("Give --server with https:// or http:// in front.")
     first = next(filter(ipynb.is_notebook, files), None)
     made_for = first and ipynb.read(first).table(ipynb.RELEASE_KEY).get("assignment")
-    name = quote(str(assignment or made_for or files[0].stem), safe="")
+    name = str(assignment or made_for or files[0].stem)
     api, (file_name, body) = f"{server.rstrip('/')}/api", _packed(files)
-    attempt = _ask(
-        f"{api}/assignments/{name}/attempts?{urlencode({'name': file_name})}", token, body
-    )
+    url = f"{api}/assignments/{quote(name, safe='')}/attempts?{urlencode({'name': file_name})}"
+    not_open = f"No assignment {name!r} is open at {server}; name the right one with --assignment."
+    attempt = _ask(url, token, body, if_missing=not_open)
     click.echo(f"Handed in, with the receipt {attempt['receipt']}.\nFeedback: {attempt['page']}\n")
     start = time.monotonic()
     while not attempt["result"] and (waited := time.monotonic() - start) < _PATIENCE:
@@ -85,7 +85,7 @@ def _packed(files: tuple[Path, ...]) -> tuple[str, bytes]:
     return "work.zip", packed.getvalue()
 
 
-def _ask(url: str, token: str, body: bytes | None = None) -> Any:
+def _ask(url: str, token: str, body: bytes | None = None, if_missing: str = "") -> Any:
     import http.client
     import urllib.error
     import urllib.request
@@ -96,7 +96,8 @@ def _ask(url: str, token: str, body: bytes | None = None) -> Any:
         try:
             return json.load(urllib.request.urlopen(request, timeout=60))
         except urllib.error.HTTPError as refusal:
-            raise InputError(json.load(refusal)["error"]) from None
+            reason = json.load(refusal)["error"]
+            raise InputError(if_missing if if_missing and refusal.code == 404 else reason) from None
     except (OSError, ValueError, KeyError, http.client.HTTPException) as error:
         raise GraderError(
             f"The service did not answer ({error}); check --server and try again, "

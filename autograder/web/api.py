@@ -1,4 +1,4 @@
-"""The JSON API, for `autograder submit` and the Colab snippet. See docs/service.md."""
+"""The JSON API, for `autograder submit` and the Colab snippet. See docs/students.md."""
 
 from typing import Any
 

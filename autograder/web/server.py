@@ -68,7 +68,7 @@ def serve(
     try:
         say(f"Serving {course.name} at {base}/")
         if not is_loopback and not base.startswith("https:"):
-            say("Passwords cross the network unencrypted; docs/service.md shows a TLS proxy.")
+            say("Passwords cross the network unencrypted; docs/deployment.md shows a TLS proxy.")
         if link := links.for_first_instructor(base):
             say(f"Sign in as the first instructor, once, at:\n{link}")
         server.run()
