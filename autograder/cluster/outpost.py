@@ -68,10 +68,10 @@ class Outpost(WorkerPlugin):
         if terms.python and not shutil.which(terms.python):
             return f"it has no {terms.python}"
         here = environment(terms.python, terms.libraries)
+        if here == terms.same:
+            return ""
         has, lacks = (", ".join(sorted(it)) for it in (here - terms.same, terms.same - here))
-        return f"it has {has or 'nothing'} in the place of {lacks or 'nothing'}" * (
-            here != terms.same
-        )
+        return f"it has {has or 'nothing'} in the place of {lacks or 'nothing'}"
 
     def run(self, task: Any, args: Any) -> Any:
         if self.objection:

@@ -36,11 +36,8 @@ class _Client(distributed.Client):
 
 
 def connect(address: str) -> distributed.Client:
-    for name in (
-        "distributed",
-        "tornado",
-        "asyncio",
-    ):  # each fault is reported once, in our own words
+    # Each fault is reported once, in our own words.
+    for name in ("distributed", "tornado", "asyncio"):
         logger = logging.getLogger(name)
         logger.handlers, logger.propagate = [logging.NullHandler()], False
     warnings.filterwarnings("ignore", module="distributed")
@@ -88,9 +85,10 @@ class ClusterPool:
         ours: Future[Any] = Future()
         is_mixed = any(self._objections.values())
         allowed = list(self._fit) if is_mixed else None
+        if self.fault:
+            ours.set_exception(Unreachable(self.fault))
+            return ours
         try:
-            if self.fault:
-                raise OSError
             theirs = self._client.submit(
                 outpost.run_task,
                 self._name,
@@ -99,7 +97,7 @@ class ClusterPool:
                 workers=allowed,
             )
         except Exception:
-            ours.set_exception(Unreachable(self.fault or self._lost))
+            ours.set_exception(Unreachable(self._lost))
             return ours
         self._open[ours] = theirs, allowed
         theirs.add_done_callback(lambda _: self._collect(ours, theirs))
@@ -108,7 +106,7 @@ class ClusterPool:
     def close(self, *, at_once: bool) -> None:
         self._closed.set()
         with contextlib.suppress(Exception):  # the scheduler may be gone
-            if not self.fault.startswith("The scheduler"):
+            if self.fault != self._lost:
                 self._client.unregister_worker_plugin(self._name)
         with contextlib.suppress(Exception):
             self._client.close(timeout=2)

@@ -4,36 +4,31 @@ from collections import Counter
 from concurrent.futures import Future
 
 from autograder.cluster.pool import ClusterPool
-from autograder.course.assignment import load_assignment
 from autograder.judge.pool import Workers
-from autograder.judge.standby import Edition, Standby
-
-_pools: dict[Edition, tuple[ClusterPool, str]] = {}
-_users: Counter[Edition] = Counter()
+from autograder.judge.standby import Edition
 
 
-class ClusterStandby(Standby):
-    def start(self) -> tuple[Workers | None, Future[str]]:
-        edition, staffing = self.edition, self.edition.staffing
-        ready: Future[str] = Future()
-        _users[edition] += 1
-        try:
-            if edition not in _pools or _pools[edition][0].fault:
-                assignment = load_assignment(edition.course, edition.folder, staffing.python)
-                pool = ClusterPool(str(staffing.scheduler), assignment, trusted=staffing.trusted)
-                self._forget_pool()
-                _pools[edition] = pool, assignment.version
-        except Exception as error:
-            ready.set_exception(error)
-            return None, ready
-        ready.set_result(_pools[edition][1])
-        return _pools[edition][0], ready
+class SharedPools:
+    """One for each edition. It is closed when its last user gives it back."""
 
-    def close(self) -> None:
-        _users[self.edition] -= 1
-        if not _users[self.edition]:
-            self._forget_pool()
+    def __init__(self, scheduler: str) -> None:
+        self._scheduler = scheduler
+        self._newest: dict[Edition, tuple[ClusterPool, Future[str]]] = {}
+        self._users: Counter[Workers] = Counter()
 
-    def _forget_pool(self) -> None:
-        if self.edition in _pools:
-            _pools.pop(self.edition)[0].close(at_once=True)
+    def take(self, edition: Edition) -> tuple[Workers, Future[str]]:
+        if edition not in self._newest or self._newest[edition][0].fault:
+            assignment = edition.load()
+            ready: Future[str] = Future()
+            ready.set_result(assignment.version)
+            pool = ClusterPool(self._scheduler, assignment, trusted=edition.staffing.trusted)
+            self._newest[edition] = pool, ready
+        self._users[self._newest[edition][0]] += 1
+        return self._newest[edition]
+
+    def give_back(self, pool: Workers) -> None:
+        self._users[pool] -= 1
+        if not self._users[pool]:
+            del self._users[pool]
+            self._newest = {key: it for key, it in self._newest.items() if it[0] is not pool}
+            pool.close(at_once=True)

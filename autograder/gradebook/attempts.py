@@ -11,7 +11,15 @@ import msgspec
 from django.db import transaction
 
 from autograder.gradebook.lookup import people_called
-from autograder.gradebook.models import Attempt, Change, Person, Posting, Report, StoredFile
+from autograder.gradebook.models import (
+    Attempt,
+    Change,
+    Person,
+    Posting,
+    Report,
+    StoredFile,
+    update_all,
+)
 from autograder.intake.hand_in import HandIn
 from autograder.intake.submission import Content
 from autograder.judge.result import Graded, Result, Shown, total
@@ -123,14 +131,8 @@ def record(scored: list[tuple[Attempt, Graded]], version: str, who: str, why: st
             moved.append(attempt.id)
         attempt.status, attempt.pending = result.status, result.pending
         attempt.other_penalty, attempt.version = result.late_penalty, version
-    # An upsert, which is many times quicker than `bulk_update`.
-    Attempt.objects.bulk_create(
-        [attempt for attempt, _ in scored],
-        update_conflicts=True,
-        update_fields=[*_SCORED, "circumstances"],
-        unique_fields=["id"],
-    )
-    # Not in the upsert, which would undo a review that was made during the grading.
+    update_all([attempt for attempt, _ in scored], [*_SCORED, "circumstances"])
+    # Not with the rest, which would undo a review that was made during the grading.
     Attempt.objects.filter(id__in=moved, is_reviewed=True).update(is_reviewed=False)
     Report.objects.filter(attempt__in=[attempt.id for attempt, _ in scored]).delete()
     Report.objects.bulk_create(report_of(attempt, graded, version) for attempt, graded in scored)

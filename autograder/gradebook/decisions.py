@@ -1,6 +1,6 @@
 """What staff can do to a grade. Each is logged, with who did it and why."""
 
-import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -10,14 +10,11 @@ from django.db import transaction
 
 from autograder.errors import InputError
 from autograder.gradebook.attempts import Contents, new_attempt, results_of, store_files
-from autograder.gradebook.models import Arrangement, Attempt, Change, Job, Mark, Person, Posting
+from autograder.gradebook.marks import NewMarks
+from autograder.gradebook.models import Arrangement, Attempt, Change, Job, Person, Posting
 from autograder.gradebook.standings import standing_of
 from autograder.judge.result import Check
-from autograder.report.formatting import moment, points
-
-
-class Overtaken(InputError):
-    """Somebody else has marked it in the meantime."""
+from autograder.report.formatting import moment
 
 
 @dataclass(frozen=True)
@@ -33,36 +30,14 @@ class Staff:
         score: float | None,
         comment: str,
         seen: int | None = None,
-    ) -> bool:
-        """`seen` is the revision that the marker had before them. Returns whether it changed."""
-        lock(attempt.student)
+    ) -> None:
+        lock([attempt.student_id])
         check = check_called(attempt, name)
-        if score is not None and not (math.isfinite(score) and 0 <= score <= check.points):
-            raise InputError(f"{check.id} takes 0 to {points(check.points)} points, not {score:g}.")
-        old = standing_of(attempt.posting, attempt.student).mark_on(attempt.id, check)
-        if (score, comment) == ((old.score, old.comment) if old else (None, "")):
-            return False
-        if old and seen not in (None, old.revision):
-            given = points(old.score) or "no score"
-            raise Overtaken(f"{old.marker} has marked this in the meantime, with {given}.")
-        Mark.objects.filter(attempt=attempt, check_key=check.key).delete()
-        Mark.objects.create(
-            posting=attempt.posting,
-            student=attempt.student,
-            attempt=attempt,
-            check_key=check.key,
-            answer=check.answer,
-            is_override=not check.manual,
-            score=score,
-            comment=comment,
-            marker=self.who,
-            revision=old.revision + 1 if old else 1,
+        marks = NewMarks(self.who, self.why)
+        marks.add(
+            standing_of(attempt.posting, attempt.student), attempt.id, check, score, comment, seen
         )
-        before = old.score if old and old.score is not None else check.score
-        after = check.score if score is None else score
-        what = f"Set {check.id} from {points(before) or 'nothing'} to {points(after) or 'nothing'}."
-        self.log(attempt.posting, attempt.student, f"{what} {comment}".strip())
-        return True
+        marks.save()
 
     @transaction.atomic
     def arrange(self, posting: Posting, student: Person, **terms: Any) -> None:
@@ -119,9 +94,9 @@ class Staff:
             self.log(posting, student, f"Changed {name.replace('_', ' ')} from {old} to {new}.")
 
 
-def lock(student: Person) -> None:
-    """Until the transaction ends, nobody else changes this student's grades."""
-    list(Person.objects.select_for_update().filter(id=student.id).values_list("id"))
+def lock(students: Collection[int]) -> None:
+    """Until the transaction ends, nobody else changes these students' grades."""
+    list(Person.objects.select_for_update().filter(id__in=students).order_by("id").values("id"))
 
 
 def check_called(attempt: Attempt, name: str) -> Check:

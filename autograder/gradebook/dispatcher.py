@@ -1,5 +1,6 @@
 """Hands the queue's jobs to workers, and records what comes back."""
 
+import contextlib
 import logging
 import threading
 import time
@@ -8,19 +9,17 @@ from pathlib import Path
 
 from django.db import connection
 
-from autograder.course.locate import find_assignment
 from autograder.errors import InputError, Unreachable
 from autograder.gradebook.attempts import files_of, hand_in_of
 from autograder.gradebook.models import Job
 from autograder.gradebook.queue import LEASE_SECONDS, Queue
 from autograder.judge.result import unscored
-from autograder.judge.standby import Edition, Staffing, Standby
+from autograder.judge.standby import Edition, Editions, OwnProcesses, Staffing, Standby, Supply
 
 # A job that takes longer no longer counts against the cores, so quick ones get past it.
 _QUICK_SECONDS = 1
 _WORKERS_PER_CORE = 4
 _PAUSE = 0.25
-_EDITION_SECONDS = 0.5
 _RETRY_SECONDS = 10
 _TRIES = 5
 
@@ -29,16 +28,15 @@ _log = logging.getLogger(__name__)
 
 class Dispatcher:
     def __init__(self, course: Path, staffing: Staffing) -> None:
-        self._course, self._staffing, self._cores = course, staffing, staffing.cores
-        self._kind = Standby
+        self.editions, self._cores = Editions(course, staffing), staffing.cores
+        self._supply: Supply = OwnProcesses()
         if staffing.scheduler:
-            from autograder.cluster.standby import ClusterStandby
+            from autograder.cluster.standby import SharedPools
 
-            self._kind = ClusterStandby
+            self._supply = SharedPools(staffing.scheduler)
         self._queue = Queue()
         self._workers: list[Standby] = []
         self._jobs: dict[Standby, Job] = {}
-        self._editions: dict[str, tuple[float, Edition]] = {}
         self._expected: set[str] = set()
         self._woken = threading.Event()
         self._renewed = 0.0
@@ -93,9 +91,10 @@ class Dispatcher:
             if len(waiting) == 1 and not stuck:
                 break
         while self._expected:
-            edition = self._edition(self._expected.pop())
-            if edition and not any(worker.edition == edition for worker in self._workers):
-                self._add_worker(edition)
+            with contextlib.suppress(InputError):  # its first job will say what is wrong
+                edition = self.editions.current(self._expected.pop())
+                if not any(worker.edition == edition for worker in self._workers):
+                    self._add_worker(edition)
 
     def _has_a_free_core(self) -> bool:
         """One job more than there are cores keeps them busy while a result is written down."""
@@ -104,8 +103,10 @@ class Dispatcher:
 
     def _serve(self, job_id: int, name: str) -> bool:
         """Returns false if the assignment has no worker to spare just now."""
-        if not (edition := self._edition(name)):
-            return self._fail(job_id, f"The course has no assignment {name} any more.")
+        try:
+            edition = self.editions.current(name)
+        except InputError as refusal:
+            return self._fail(job_id, str(refusal))
         idle = [it for it in self._workers if it.edition == edition and it not in self._jobs]
         worker = next((it for it in idle if it.ready.done()), None)
         if not worker:
@@ -151,18 +152,6 @@ class Dispatcher:
         student = job.attempt.student.username
         self._queue.finish(job, unscored(0, student, "grader_error", cause), "")
 
-    def _edition(self, name: str) -> Edition | None:
-        checked, edition = self._editions.get(name, (0, None))
-        if not edition or time.monotonic() - checked > _EDITION_SECONDS:
-            try:
-                course, folder = find_assignment(name, self._course)
-            except InputError:
-                return None
-            stamp = Edition.stamp_of(course, folder)
-            edition = Edition(course, folder, stamp, self._staffing)
-            self._editions[name] = time.monotonic(), edition
-        return edition
-
     def _add_worker(self, edition: Edition) -> None:
         idle = sorted((it for it in self._workers if it not in self._jobs), key=lambda it: it.since)
         old = [worker for worker in idle if worker.edition.folder == edition.folder]
@@ -170,7 +159,7 @@ class Dispatcher:
         for worker in old or [it for it in idle if is_full and it.ready.done()][:1]:
             self._retire(worker)
         if len(self._workers) < _WORKERS_PER_CORE * self._cores:
-            self._workers.append(worker := self._kind(edition))
+            self._workers.append(worker := Standby(edition, self._supply))
             worker.ready.add_done_callback(self.wake)
 
     def _retire(self, worker: Standby) -> None:

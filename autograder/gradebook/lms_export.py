@@ -9,12 +9,13 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import IO
 
 import msgspec
 
 from autograder.gradebook.lms_tables import LmsTable, read_lms_table
 from autograder.gradebook.models import Attempt, Posting
-from autograder.gradebook.standings import Standing, standings
+from autograder.gradebook.standings import Standing, graded_of_each, standings
 from autograder.gradebook.tables import title_of
 from autograder.intake.hand_in import Origin
 from autograder.report.formatting import points
@@ -79,12 +80,17 @@ def fill_in(
 
 
 def feedback_zip(posting: Posting) -> bytes:
+    write_feedback_zip(posting, packed := io.BytesIO())
+    return packed.getvalue()
+
+
+def write_feedback_zip(posting: Posting, file: IO[bytes]) -> None:
     """Each page is named so that the LMS which the work came from gives it to its student."""
-    packed, origins, taken = io.BytesIO(), _origins(posting), set()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for standing in standings(posting):
-            if not (graded := standing.counting and standing.graded(standing.counting.id)):
-                continue
+    origins, taken = _origins(posting), set()
+    counting = {it.counting.id: it for it in standings(posting) if it.counting}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for attempt, graded in graded_of_each(counting):
+            standing = counting[attempt]
             origin = origins.get(standing.person_id)
             name = re.sub(r"[/\\]", "_", standing.student) + ".html"
             if origin and origin.feedback_as:
@@ -92,7 +98,6 @@ def feedback_zip(posting: Posting) -> bytes:
             name = f"{standing.person_id}-{name}" if name in taken else name
             taken.add(name)
             archive.writestr(name, feedback_page(posting.name, graded))
-    return packed.getvalue()
 
 
 def _origins(posting: Posting) -> dict[int, Origin]:

@@ -1,5 +1,6 @@
 """The tables. They hold what happened; `standings` works out what it comes to."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -7,6 +8,14 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+
+
+def update_all(rows: Sequence[models.Model], fields: list[str]) -> None:
+    """An upsert, which is many times quicker than `bulk_update`."""
+    if rows:
+        type(rows[0])._base_manager.bulk_create(
+            rows, 500, update_conflicts=True, update_fields=fields, unique_fields=["id"]
+        )
 
 
 class Secret(models.Model):

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from autograder.gradebook.decisions import Staff
-from autograder.gradebook.models import Person
+from autograder.gradebook.models import Person, update_all
 from autograder.gradebook.roster_file import Entry
 
 
@@ -12,7 +12,7 @@ def enrol(entries: list[Entry], staff: Staff) -> str:
     """Adds and updates. Nobody is removed, and no instructor is demoted. Returns what it did."""
     everyone = list(Person.objects.all())
     known = {it.username.casefold(): it for it in everyone} | {it.username: it for it in everyone}
-    new, updated = [], 0
+    new, updated = [], []
     for entry in entries:
         person = known.get(entry.username) or known.get(entry.username.casefold())
         if not person:
@@ -25,9 +25,10 @@ def enrol(entries: list[Entry], staff: Staff) -> str:
             person.role = entry.role
         person.is_active = True
         if person.pk and before != (person.name, person.email, person.role, True):
-            person.save()
-            updated += 1
+            updated.append(person)
     Person.objects.bulk_create(new, 500)
-    summary = f"{len(new)} added, {updated} updated, {len(entries) - len(new) - updated} unchanged"
+    update_all(updated, ["name", "email", "role", "is_active"])
+    unchanged = len(entries) - len(new) - len(updated)
+    summary = f"{len(new)} added, {len(updated)} updated, {unchanged} unchanged"
     staff.log(None, None, f"Imported a roster: {summary}.")
     return summary

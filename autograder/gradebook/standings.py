@@ -36,7 +36,7 @@ class Try(NamedTuple):
 
 
 class Marked(NamedTuple):
-    attempt: int
+    attempt_id: int
     check_key: str
     answer: str
     is_override: bool
@@ -75,6 +75,10 @@ class Standing(msgspec.Struct, gc=False):
         return self.status in ("review", "unreadable", "grader_error")
 
     @property
+    def is_being_graded(self) -> bool:
+        return any(attempt.status == Attempt.QUEUED for attempt in self.tries)
+
+    @property
     def penalty(self) -> float:
         return self.penalty_on(self.counting, self.earned or 0) if self.counting else 0
 
@@ -110,7 +114,7 @@ class Standing(msgspec.Struct, gc=False):
         """The attempt's own, or else the newest on the same answer."""
         key, found = check.key, None
         for mark in self.marks:
-            if mark.check_key == key and mark.attempt == attempt:
+            if mark.check_key == key and mark.attempt_id == attempt:
                 return mark
             if mark.check_key == key and mark.answer == check.answer:
                 found = mark

@@ -15,7 +15,7 @@ from autograder.intake.hand_in import HandIn
 @transaction.atomic
 def submit(posting: Posting, student: Person, contents: Contents, time: float) -> Attempt:
     """The same files again are the same attempt, so a client that got no answer can just retry."""
-    lock(student)
+    lock([student.id])
     last = Attempt.objects.filter(posting=posting, student=student).order_by("time", "id").last()
     if last and last.files == digests_of(contents):
         if last.status == "grader_error":

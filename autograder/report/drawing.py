@@ -50,6 +50,11 @@ def lay_out(picture: Picture) -> Drawing:
     )
 
 
+def polyline(points: list[Point]) -> str:
+    """A loop in the template would escape each of a picture's thousands of numbers."""
+    return " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
+
+
 def _round_numbers(low: float, high: float) -> list[float]:
     decade = 10.0 ** math.floor(math.log10((high - low) / 6))
     step = next(decade * size for size in (1, 2, 5, 10) if (high - low) / (decade * size) <= 6)

@@ -1,6 +1,7 @@
 """Writes results where nbgrader keeps its own, so that its other commands go on working."""
 
 import shutil
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,9 @@ def write_to_nbgrader(
     assignment: Assignment, hand_ins: list[HandIn], graded_of: Callable[[str], Graded]
 ) -> None:
     """Work that has no score is left as nbgrader has it."""
-    with nbgrader_gradebook(assignment.config) as gradebook:
+    with nbgrader_gradebook(assignment.config) as gradebook, warnings.catch_warnings():
+        # SQLAlchemy warns of how nbgrader uses it, and a user can do nothing about that.
+        warnings.filterwarnings("ignore", module="nbgrader")
         _register(assignment, gradebook)
         for hand_in in hand_ins:
             if (graded := graded_of(hand_in.student)).result.score is not None:

@@ -69,6 +69,7 @@ def template_environment(*packages: str) -> jinja2.Environment:
         words=formatting.words,
         spoken=formatting.spoken,
         lay_out=drawing.lay_out,
+        polyline=drawing.polyline,
         path_segment=lambda name: quote(name.replace("/", "_")),
     )
     return environment

@@ -22,7 +22,7 @@ def assignments(request: HttpRequest) -> HttpResponse:
                 "name": standing.posting.name,
                 "due_at": standing.due_at,
                 "attempts_left": standing.attempts_left,
-                "score": result and result.score,
+                "score": result.score if result else None,
                 "max_score": standing.posting.max_score or None,
             }
             for standing, result in assignments_of(member(request))

@@ -9,10 +9,11 @@ from typing import Any, Literal
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.views.decorators.csrf import csrf_exempt
 
 from autograder.errors import InputError, UnreadableError
+from autograder.gradebook.decisions import Staff
 from autograder.gradebook.models import Knock, Person
 from autograder.web.rendering import refusal
 
@@ -89,6 +90,15 @@ def guarded(view: View, access: Access) -> View:
 def member(request: HttpRequest) -> Person:
     person: Any = request.user
     return person  # type: ignore[no-any-return]
+
+
+def as_staff(request: HttpRequest, why: str = "") -> Staff:
+    return Staff(member(request).username, why)
+
+
+def typed(fields: QueryDict, name: str) -> str:
+    """Without the character that PostgreSQL cannot hold."""
+    return fields.get(name, "").replace("\0", "").strip()
 
 
 def digest_of(token: str) -> str:

@@ -5,17 +5,17 @@ from collections import Counter
 
 from django.contrib import messages
 from django.db.models import Count
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 
 from autograder.errors import InputError
-from autograder.gradebook.decisions import Overtaken, Staff
 from autograder.gradebook.marking import Answer, work_for, written_answers
+from autograder.gradebook.marks import Overtaken
 from autograder.gradebook.models import Attempt, Mark, Posting
 from autograder.gradebook.tables import parse_score
 from autograder.web.classes import posting_for_staff
 from autograder.web.forms import MarkForm
-from autograder.web.guards import member
+from autograder.web.guards import as_staff
 from autograder.web.rendering import page
 from autograder.web.site import site
 
@@ -45,9 +45,7 @@ def mark(request: HttpRequest, name: str) -> HttpResponse:
     share, of = (_number(options, part) or 1 for part in ("share", "of"))
     if share > of:
         raise InputError(f"There is no share {share} of {of}.")
-    mine = [
-        it for it in written_answers(posting) if it.check.key == key and it.is_in_share(share, of)
-    ]
+    mine = [it for it in written_answers(posting) if it.check.key == key and it.share(of) == share]
     if (place := _place(mine, options)) is None:
         messages.success(request, "No answer in this share awaits a mark.")
         return redirect("questions", name)
@@ -84,7 +82,7 @@ def save_mark(request: HttpRequest, posting: Posting) -> None:
     given = form.cleaned_data
     attempt = get_object_or_404(Attempt, posting=posting, receipt=given["receipt"])
     comment = given["comment"].replace("\r\n", "\n")
-    Staff(member(request).username, given["why"] or "Marked by hand.").mark(
+    as_staff(request, given["why"] or "Marked by hand.").mark(
         attempt, given["check"], parse_score(given["score"]), comment, given["seen"]
     )
 
@@ -106,7 +104,7 @@ def _place(answers: list[Answer], options: QueryDict) -> int | None:
 def _guide(name: str, answer: Answer) -> object:
     try:
         notebooks = site().assignment(name).notebooks
-    except (Http404, InputError):
+    except InputError:
         return None
     cells = (it for book in notebooks if book.name == answer.check.notebook for it in book.cells)
     return next((cell for cell in cells if cell.grade_id == answer.check.id), None)

@@ -8,16 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from autograder.errors import InputError
-from autograder.gradebook.decisions import Staff
 from autograder.gradebook.models import Arrangement, Attempt, Change, Person, Posting
 from autograder.gradebook.standings import standing_of
 from autograder.intake.upload import accept_upload
-from autograder.report.exercises import exercises_of
 from autograder.web.classes import posting_for_staff
 from autograder.web.forms import TermsForm, for_picker
-from autograder.web.guards import member
+from autograder.web.guards import as_staff, typed
 from autograder.web.marking import save_mark
-from autograder.web.rendering import page
+from autograder.web.rendering import findings, page
 from autograder.web.site import site
 from autograder.web.students import uploaded
 
@@ -36,7 +34,6 @@ def student(request: HttpRequest, name: str, person: int) -> HttpResponse:
         (it for it in attempts if standing.counting and it.id == standing.counting.id), None
     )
     shown = next((it for it in attempts if it.receipt == request.GET.get("attempt")), counting)
-    graded = standing.graded(shown.id) if shown else None
     return page(
         request,
         "student",
@@ -44,10 +41,9 @@ def student(request: HttpRequest, name: str, person: int) -> HttpResponse:
         standing=standing,
         attempts=attempts,
         attempt=shown,
-        result=graded and graded.result,
-        exercises=exercises_of(graded) if graded else [],
         terms=terms,
         changes=Change.objects.filter(posting=posting, student=found).order_by("-id")[:100],
+        **findings(standing.graded(shown.id) if shown else None),
     )
 
 
@@ -61,7 +57,7 @@ def _terms_form(request: HttpRequest, posting: Posting, student: Person) -> Term
 
 
 def _act(request: HttpRequest, posting: Posting, student: Person, terms: TermsForm) -> None:
-    staff = Staff(member(request).username, request.POST.get("why", "").replace("\0", "").strip())
+    staff = as_staff(request, typed(request.POST, "why"))
     if "reviewed" in request.POST:
         theirs = Attempt.objects.filter(posting=posting, student=student)
         staff.settle_review(get_object_or_404(theirs, receipt=request.POST["reviewed"]))

@@ -1,17 +1,23 @@
 """Templates, static files, downloads and error pages."""
 
+import io
+import zipfile
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import jinja2
 from django.contrib.messages import get_messages
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.core.paginator import Page, Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 
+from autograder.judge.result import Graded
+from autograder.report.exercises import exercises_of
 from autograder.report.pages import template_environment
 
+_ROWS_A_PAGE = 100
 _STATIC = {
     "style.css": ("text/css", ["report/templates/style.css", "web/static/site.css"]),
     "site.js": ("text/javascript", ["web/static/site.js"]),
@@ -28,10 +34,32 @@ def page(request: HttpRequest, template: str, status: int = 200, **context: Any)
     return render(request, f"{template}.html", context, status=status)
 
 
-def download(name: str, content: bytes) -> HttpResponse:
+def paged(request: HttpRequest, rows: Any) -> "Page[Any]":
+    return Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+
+
+def findings(graded: Graded | None) -> dict[str, Any]:
+    """What findings.html shows."""
+    return {"result": graded and graded.result, "exercises": exercises_of(graded) if graded else []}
+
+
+def download(name: str, content: bytes | IO[bytes]) -> FileResponse:
     """Never shown in the browser, whatever is in it."""
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, "application/octet-stream", headers=headers)
+    file = io.BytesIO(content) if isinstance(content, bytes) else content
+    kind = "application/octet-stream"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
+
+
+def as_one_file(contents: dict[str, bytes], name: str) -> tuple[str, bytes]:
+    """Several files become `name`.zip."""
+    if len(contents) == 1:
+        ((path, content),) = contents.items()
+        return Path(path).name, content
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in contents.items():
+            archive.writestr(path, content)
+    return f"{name}.zip", packed.getvalue()
 
 
 def static(request: HttpRequest, name: str) -> HttpResponse:

@@ -5,21 +5,20 @@ import tempfile
 from pathlib import Path
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
 from autograder.errors import InputError
 from autograder.gradebook import regrading
-from autograder.gradebook.decisions import Staff
 from autograder.gradebook.export import grades_table
-from autograder.gradebook.lms_export import feedback_zip, fill_in
+from autograder.gradebook.lms_export import fill_in, write_feedback_zip
 from autograder.gradebook.models import Posting
 from autograder.gradebook.submitting import submit_batch
 from autograder.intake.layout import find_hand_ins
 from autograder.intake.submission import contents_of
 from autograder.web.classes import posting_for_staff
 from autograder.web.forms import RulesForm
-from autograder.web.guards import member
+from autograder.web.guards import as_staff, typed
 from autograder.web.rendering import download, page
 from autograder.web.site import site
 from autograder.web.students import uploaded
@@ -34,7 +33,7 @@ def rules(request: HttpRequest, name: str) -> HttpResponse:
         try:
             if form.cleaned_data["is_published"] and not posting.is_published:
                 site().assignment(name)  # it must load
-            staff = Staff(member(request).username, form.cleaned_data.pop("why"))
+            staff = as_staff(request, form.cleaned_data.pop("why"))
             staff.set_rules(posting, **form.cleaned_data)
         except InputError as error:
             form.add_error(None, str(error))
@@ -76,12 +75,14 @@ def regrade(request: HttpRequest, name: str) -> HttpResponse:
         site().dispatcher.wake()
         return redirect("regrade", name)
     if request.method == "POST":
-        why = request.POST.get("why", "").replace("\0", "").strip()
+        why = typed(request.POST, "why")
         if request.POST.get("version") != version or regrading.waiting(posting) or not why:
             raise InputError("Give a reason, and accept only a finished preview of today's checks.")
-        regrading.accept(posting, version, Staff(member(request).username, why))
+        regrading.accept(posting, version, as_staff(request, why))
         messages.success(request, "Regraded. Marks and comments are as they were.")
         return redirect("by-student", name)
+    # Before the rest, which must be whole once the queue is empty and the page stops refreshing.
+    waiting = regrading.waiting(posting)
     moves = regrading.moves(posting, version)
     return page(
         request,
@@ -90,16 +91,19 @@ def regrade(request: HttpRequest, name: str) -> HttpResponse:
         version=version,
         outdated=regrading.outdated(posting, version).count(),
         tried=regrading.previews(posting, version).count(),
-        waiting=regrading.waiting(posting),
+        waiting=waiting,
         moves=moves[:_LISTED],
         count=len(moves),
     )
 
 
-def export(request: HttpRequest, name: str) -> HttpResponse:
+def export(request: HttpRequest, name: str) -> HttpResponseBase:
     posting, kind = posting_for_staff(name), request.GET.get("as")
     if kind == "feedback":
-        return download(f"{name}-feedback.zip", feedback_zip(posting))
+        packed = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        write_feedback_zip(posting, packed)
+        packed.seek(0)
+        return download(f"{name}-feedback.zip", packed)
     if kind:
         return download(f"{name}.csv", grades_table([posting], as_nbgrader=kind == "nbgrader"))
     filled = None
@@ -109,5 +113,5 @@ def export(request: HttpRequest, name: str) -> HttpResponse:
     return page(request, "export", posting=posting, filled=filled, file_name=file and file.name)
 
 
-def export_all(request: HttpRequest) -> HttpResponse:
+def export_all(request: HttpRequest) -> HttpResponseBase:
     return download("grades.csv", grades_table(list(Posting.objects.order_by("name"))))

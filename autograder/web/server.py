@@ -44,7 +44,7 @@ def serve(
     named = socket.gethostname() if ipaddress.ip_address(host).is_unspecified else host
     base = (url or f"http://{f'[{named}]' if ':' in named else named}:{port}").rstrip("/")
     dispatcher = Dispatcher(course, staffing)
-    settings.SITE = Site(course, base, staffing.python, dispatcher)
+    settings.SITE = Site(course, base, dispatcher)
     server = create_server(
         WSGIHandler(),
         sockets=[listener],

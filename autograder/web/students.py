@@ -1,20 +1,17 @@
 """The pages on which students get their assignments, hand them in, and read the feedback."""
 
-import io
+import contextlib
 import tempfile
 import time
-import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from autograder.course.assignment import Assignment
-from autograder.course.release import release
 from autograder.errors import InputError
 from autograder.gradebook import submitting
 from autograder.gradebook.attempts import files_of
@@ -22,9 +19,9 @@ from autograder.gradebook.models import Attempt, Person, Posting
 from autograder.gradebook.standings import Standing, standing_of
 from autograder.gradebook.student_view import attempt_to_show, is_open, seen_by_student
 from autograder.intake.upload import accept_upload
-from autograder.report.exercises import exercises_of
+from autograder.judge.result import Result
 from autograder.web.guards import knock, member
-from autograder.web.rendering import download, page
+from autograder.web.rendering import as_one_file, download, findings, page
 from autograder.web.site import site
 
 _UPLOADS_A_MINUTE = 10
@@ -43,7 +40,7 @@ def assignment(request: HttpRequest, name: str) -> HttpResponse:
     standing = standing_of(posting, member(request))
     attempts = Attempt.objects.filter(id__in=[it.id for it in standing.tries[-_HISTORY:]])
     history = [(it, seen_by_student(standing, it.id)) for it in attempts.order_by("-time", "-id")]
-    shown = history[0] if history else (None, None)
+    latest, graded = history[0] if history else (None, None)
     return page(
         request,
         "assignment",
@@ -52,14 +49,15 @@ def assignment(request: HttpRequest, name: str) -> HttpResponse:
         history=history,
         counting=attempt_to_show(standing),
         base=site().url,
-        **_feedback(*shown),
+        attempt=latest,
+        **findings(graded),
     )
 
 
 def attempt(request: HttpRequest, receipt: str) -> HttpResponse:
     found, standing = own_attempt(receipt, member(request))
     graded = seen_by_student(standing, found.id)
-    return page(request, "attempt", posting=found.posting, **_feedback(found, graded))
+    return page(request, "attempt", posting=found.posting, attempt=found, **findings(graded))
 
 
 def progress(request: HttpRequest, receipt: str) -> HttpResponse:
@@ -68,19 +66,18 @@ def progress(request: HttpRequest, receipt: str) -> HttpResponse:
     return JsonResponse({"waiting": status == Attempt.QUEUED})
 
 
-def handed_in(request: HttpRequest, receipt: str) -> HttpResponse:
+def handed_in(request: HttpRequest, receipt: str) -> FileResponse:
     if member(request).is_staff:
         found = get_object_or_404(Attempt, receipt=receipt)
     else:
         found = get_object_or_404(Attempt, receipt=receipt, student=member(request))
-    return _as_one_file(files_of(found), f"{found.posting.name}-{receipt}")
+    return download(*as_one_file(files_of(found), f"{found.posting.name}-{receipt}"))
 
 
-def notebook(request: HttpRequest, name: str) -> HttpResponse:
+def notebook(request: HttpRequest, name: str) -> FileResponse:
     open_posting(name, member(request))
-    with tempfile.TemporaryDirectory() as folder:
-        paths = release(_loaded(name), Path(folder))
-        return _as_one_file({str(it.relative_to(folder)): it.read_bytes() for it in paths}, name)
+    with _cause_withheld():
+        return download(*site().students_copy(name))
 
 
 @require_POST
@@ -98,14 +95,16 @@ def uploaded(request: HttpRequest) -> list[tuple[str, Any]]:
 def take_upload(student: Person, name: str, files: Iterable[tuple[str, IO[bytes]]]) -> Attempt:
     arrived, posting = time.time(), open_posting(name, student)
     knock("upload", student, _UPLOADS_A_MINUTE, 1)
+    with _cause_withheld():
+        loaded = site().assignment(name)
     with tempfile.TemporaryDirectory(prefix="autograder-files-") as staging:
-        contents = accept_upload(files, _loaded(name), Path(staging))
+        contents = accept_upload(files, loaded, Path(staging))
         found = submitting.submit(posting, student, contents, arrived)
     site().dispatcher.wake()
     return found
 
 
-def assignments_of(student: Person) -> list[tuple[Standing, Any]]:
+def assignments_of(student: Person) -> list[tuple[Standing, Result | None]]:
     """Each with the result that counts, if there is one."""
     rows = []
     for posting in Posting.objects.filter(is_published=True).order_by("due_at", "name"):
@@ -113,7 +112,7 @@ def assignments_of(student: Person) -> list[tuple[Standing, Any]]:
             standing = standing_of(posting, student)
             shown = attempt_to_show(standing)
             graded = seen_by_student(standing, shown) if shown else None
-            rows.append((standing, graded and graded.result))
+            rows.append((standing, graded.result if graded else None))
     return rows
 
 
@@ -133,24 +132,10 @@ def own_attempt(receipt: str, person: Person) -> tuple[Attempt, Standing]:
     return found, standing_of(found.posting, person)
 
 
-def _loaded(name: str) -> Assignment:
+@contextlib.contextmanager
+def _cause_withheld() -> Iterator[None]:
+    """It may quote the instructor's files."""
     try:
-        return site().assignment(name)
-    except InputError:  # the cause may quote the instructor's notebook
+        yield
+    except InputError:
         raise InputError("This assignment has a fault that your instructor must mend.") from None
-
-
-def _feedback(attempt: Attempt | None, graded: Any) -> dict[str, Any]:
-    exercises = exercises_of(graded) if graded else []
-    return {"attempt": attempt, "result": graded and graded.result, "exercises": exercises}
-
-
-def _as_one_file(files: dict[str, bytes], name: str) -> HttpResponse:
-    if len(files) == 1:
-        ((path, content),) = files.items()
-        return download(Path(path).name, content)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return download(f"{name}.zip", packed.getvalue())

@@ -70,6 +70,11 @@ def test_results_survive_unfit_and_killed_workers_and_a_lost_scheduler(course, t
         cluster.add_worker("--no-nanny")
         options = ("--scheduler", cluster.address)
         resumed = grade("hw", course.submitted, out, *options, cwd=course.root, record=True)
+        course.run("replace", "hw", "broken", course.notebook, "--why", "cut short")
+        # This client cannot confine code, so only the cluster can grade the replacement again.
+        how = {"cwd": course.root, "record": True, "preexec_fn": without_landlock}
+        mended = grade("hw", "submitted/broken.ipynb", tmp_path / "o", "--afresh", *options, **how)
+    assert mended["broken"]["score"] == 2
     assert "unchanged since" in resumed.printed
     assert resumed.results == local
     assert course.run("export").count(",1,\n") == len(local)

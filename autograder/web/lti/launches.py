@@ -76,7 +76,7 @@ def _sign_in(request: HttpRequest, platform: Platform, claims: Any) -> HttpRespo
     identity = identity_in(platform, claims)
     auth.login(request, identity.person)
     name = (claims.get(f"{CLAIM}custom") or {}).get("assignment")
-    if name not in site().folders():
+    if name not in site().names():
         return redirect("home")
     if identity.person.is_staff:
         return redirect("by-student", name)
@@ -89,15 +89,13 @@ def _sign_in(request: HttpRequest, platform: Platform, claims: Any) -> HttpRespo
 
 def _choices(request: HttpRequest, message: DjangoMessageLaunch, claims: Any) -> HttpResponse:
     target = claims[_PLACING]["deep_link_return_url"]
-    if role_in(claims) != Person.Role.INSTRUCTOR or urlsplit(target).scheme not in (
-        "http",
-        "https",
-    ):
+    is_web_address = urlsplit(target).scheme in ("http", "https")
+    if role_in(claims) != Person.Role.INSTRUCTOR or not is_web_address:
         raise InputError("Only an instructor can place an assignment.")
     points = dict(Posting.objects.values_list("name", "max_score"))
     answers = {
         name: message.get_deep_link().get_response_jwt([_resource(name, points.get(name))])
-        for name in sorted(site().folders())
+        for name in sorted(site().names())
     }
     return page(request, "lti_choose", target=target, answers=answers)
 

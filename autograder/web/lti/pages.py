@@ -5,12 +5,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from autograder.gradebook.decisions import Staff
 from autograder.gradebook.models import Context, Delivery, Identity, Platform, Posting
 from autograder.gradebook.standings import standings
 from autograder.gradebook.student_view import shows_hidden
 from autograder.web.classes import posting_for_staff
-from autograder.web.guards import member
+from autograder.web.guards import as_staff
 from autograder.web.lti.scores import owed
 from autograder.web.rendering import page
 from autograder.web.site import site
@@ -21,7 +20,7 @@ _PlatformForm = forms.modelform_factory(Platform, fields="__all__")
 
 
 def lms(request: HttpRequest) -> HttpResponse:
-    staff, given = Staff(member(request).username, ""), request.POST
+    staff, given = as_staff(request), request.POST
     known = Platform.objects.filter(issuer=given.get("issuer"), client_id=given.get("client_id"))
     form = _PlatformForm(given if "issuer" in given else None, instance=known.first())
     if form.is_valid():
@@ -49,7 +48,7 @@ def deliveries(request: HttpRequest, name: str) -> HttpResponse:
     posting = posting_for_staff(name)
     if request.method == "POST":
         Delivery.objects.filter(posting=posting, failures__gt=0).update(next_try=0)
-        Staff(member(request).username, "").log(posting, None, "Asked to send the scores again.")
+        as_staff(request).log(posting, None, "Asked to send the scores again.")
         return redirect("deliveries", name)
     everyone = {it.person_id: it for it in standings(posting) if it.tries}
     linked = Identity.objects.filter(delivery__posting=posting).values_list("person", flat=True)

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -54,22 +54,42 @@ def owed(posting: Posting, everyone: list[Standing]) -> Iterator[Owed]:
 
 
 def keep_in_step(stopped: threading.Event) -> None:
-    seen, next_look = None, 0.0
+    """Works out only the assignments that have news, since each takes a while for a large class."""
+    seen: dict[str, int] = {}
+    next_look = 0.0
     while not stopped.wait(_PAUSE):
         try:
-            now = [it.objects.aggregate(Max("id")) for it in (Delivery, Report, Change)]
-            if now != seen or time.time() > next_look:
-                seen, next_look = now, _send_all(stopped)
+            linked = Posting.objects.filter(id__in=Delivery.objects.values("posting"))
+            changed = _postings_with_news(seen)
+            if time.time() > next_look:
+                next_look = _send_all(linked, stopped)
+            elif changed:
+                next_look = min(next_look, _send_all(linked.filter(id__in=changed), stopped))
         except Exception:
             _log.exception("Scores could not be sent; trying again.")
             connection.close()
-            seen = None
+            next_look = 0
 
 
-def _send_all(stopped: threading.Event) -> float:
+def _postings_with_news(seen: dict[str, int]) -> set[int]:
+    """`seen` holds the last id of each table, and is moved on."""
+    changed: set[int] = set()
+    for model, posting in (
+        (Delivery, "posting"),
+        (Report, "attempt__posting"),
+        (Change, "posting"),
+    ):
+        last = model.objects.aggregate(last=Max("id"))["last"] or 0
+        if last > (before := seen.get(model.__name__, last)):
+            changed.update(model.objects.filter(id__gt=before).values_list(posting, flat=True))
+        seen[model.__name__] = last
+    return changed
+
+
+def _send_all(postings: Iterable[Posting], stopped: threading.Event) -> float:
     """Returns when to look again, should nothing change."""
     next_look = time.time() + _RECHECK
-    for posting in Posting.objects.filter(id__in=Delivery.objects.values("posting")):
+    for posting in postings:
         for delivery, score in owed(posting, standings(posting)):
             # With several servers, the one that moves the time on sends it.
             due = Delivery.objects.filter(id=delivery.id, next_try=delivery.next_try)
