@@ -1,10 +1,7 @@
-"""The service under a deadline's load, and its staff pages on a large course."""
+"""The service under a deadline's load."""
 
 import concurrent.futures
-import hashlib
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -12,12 +9,10 @@ from pathlib import Path
 import click
 import requests
 
+from tests.benchmark.filling import fill, token_of
 from tests.benchmark.made_up_class import small_course
-from tests.benchmark.measuring import timed
-from tests.running import ROOT, autograder
+from tests.running import autograder
 from tests.serving import Client, Service, rows_of
-
-PAGES = ["", "checks/", "mistakes/", "review/", "questions/", "students/9/", "regrade/", "rules/"]
 
 
 @click.command()
@@ -28,7 +23,7 @@ def deadline(students, seconds):
     with tempfile.TemporaryDirectory() as folder:
         course = small_course(Path(folder), students)
         autograder("rules", "small", "--publish", cwd=course)
-        _fill(course, "people", students)
+        fill(course, "people", students)
         work = [path.read_bytes() for path in sorted(course.glob("submitted/*/small/*.ipynb"))]
         with Service(course) as service:
             time.sleep(3)
@@ -48,41 +43,6 @@ def deadline(students, seconds):
                     receipts = {receipt for receipt, _ in rush.result()}
         recorded = sum(int(row["attempts"]) for row in rows_of(autograder("export", cwd=course)))
         click.echo(f"Killed: {len(receipts)} graded, {recorded - 20 - students} recorded")
-
-
-@click.command()
-@click.option("--students", default=3000, show_default=True)
-def staff_pages(students):
-    """Times each staff page with 8 assignments and 5 attempts for each student, half marked."""
-    with tempfile.TemporaryDirectory() as folder:
-        autograder("init", course := Path(folder, "course"))
-        autograder("demo", "--out", course / "demo")
-        autograder("grade", "05-contours", "demo/made-up-class", "--out", "out", cwd=course)
-        _fill(course, "term", students)
-        with Service(course) as service:
-            staff, one = service.signed_in(service.first_link()), "/staff/assignments/05-contours/"
-            question = staff.get(one + "questions/").text.partition('-1" value="')[2].split('"')[0]
-            paths = [one + page for page in [*PAGES, "export/", f"mark/?question={question}"]]
-            for path in [
-                "/staff/",
-                "/staff/roster/",
-                "/staff/log/",
-                "/staff/lms/",
-                one + "lms/",
-                *paths,
-            ]:
-                assert staff.get(path, allow_redirects=False).status_code == 200, path
-                median = statistics.median(timed(staff.get, path) for _ in range(5))
-                click.echo(f"{1000 * median:4.0f} ms  {path}")
-
-
-def token_of(number):
-    return hashlib.sha256(b"%d" % number).hexdigest()
-
-
-def _fill(course, what, students):
-    command = [sys.executable, "-m", "tests.benchmark.filling", course, what, str(students)]
-    subprocess.run(command, cwd=ROOT, check=True)
 
 
 def _rush(url, work, seconds):
@@ -111,6 +71,3 @@ def _hand_in(url, number, content, start=None):
                 time.sleep(min(0.05 + (time.monotonic() - start) / 4, 3))
     assert reply["result"]["status"] == "graded"
     return reply["receipt"], time.monotonic() - start
-
-
-COMMANDS = (deadline, staff_pages)

@@ -1,38 +1,15 @@
-"""How commands fare as classes and files grow."""
+"""The commands that do not depend on the size of a class."""
 
 import json
 import statistics
 import tempfile
-import time
-import zipfile
 from pathlib import Path
 
 import click
 
 from tests.benchmark.made_up_class import small_course
-from tests.benchmark.measuring import grade, megabytes, start_grading, timed
+from tests.benchmark.measuring import grade, timed
 from tests.running import autograder
-
-
-@click.command()
-@click.argument("sizes", nargs=-1, type=int)
-def class_sizes(sizes):
-    """Times the commands on the small assignment, and what a zipped download adds."""
-    click.echo("| Students | grade | Its own memory | Unchanged | From a zip | export | backup |")
-    for size in sizes or (1, 30, 300, 3000):
-        with tempfile.TemporaryDirectory() as folder:
-            course = small_course(Path(folder), size)
-            peaks = []
-            first = timed(_watch, start_grading(course, "small", "out"), peaks)
-            again = timed(grade, course, "small", "out")
-            with zipfile.ZipFile(course / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-                for path in course.glob("submitted/*/*/*"):
-                    archive.write(path, path.relative_to(course))
-            zipped = timed(grade, course, "small", "out", source="class.zip")
-            rest = [timed(autograder, *it, cwd=course) for it in (["export"], ["backup", "b.zip"])]
-            cells = [f"{first:.1f} s", f"{max(peaks):.0f} MB"]
-            cells += [f"{seconds:.2f} s" for seconds in (again, zipped, *rest)]
-            click.echo(f"| {size} | {' | '.join(cells)} |")
 
 
 @click.command()
@@ -61,12 +38,3 @@ def single_commands():
             times.append(timed(grade, course, "small", "out", source="large.ipynb"))
         size = (course / "large.ipynb").stat().st_size / 1e6
         click.echo(f"grade, one notebook of {size:.0f} MB: {statistics.median(times):.2f} s")
-
-
-def _watch(run, peaks):
-    while run.poll() is None:
-        peaks.append(megabytes([run]))
-        time.sleep(0.1)
-
-
-COMMANDS = (class_sizes, single_commands)
