@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -56,7 +56,8 @@ class Judge:
 
         def mark(notebook: Rebuilt, placement: Placement) -> Marking:
             allowance = Allowance(assignment.settings.limits)
-            marking = self._pass(notebook, assignment.data_files, placement, allowance, show=False)
+            with self._marking(notebook, assignment.data_files, placement, allowance) as marking:
+                marking.mark()
             refusals.update(allowance.refusals)
             return marking
 
@@ -158,24 +159,29 @@ class Judge:
         markings = []
         for notebook in submission.notebooks:
             placement = self.survey.placements.get(notebook.name, Placement())
-            is_open = show and not showing.has_secrets(self.plan, notebook)
-            scored = self._pass(notebook, files, placement, allowance, show=is_open)
+            shown_apart = show and showing.has_secrets(self.plan, notebook)
+            with self._marking(
+                notebook, files, placement, allowance, show=show and not shown_apart
+            ) as scored:
+                scored.mark(scores_only=shown_apart)
             has_more_to_say = (
                 scored.muted
                 or any(shown.error for shown in scored.shown)
                 or any(check.lost_points and not check.manual for check in scored.checks)
             )
-            if show and not is_open and has_more_to_say and notebook.file:
+            if shown_apart and has_more_to_say and notebook.file:
                 released = showing.as_released(notebook)
-                shown = self._pass(
+                with self._marking(
                     released, files, Placement(), for_feedback, show=True, after=scored
-                )
+                ) as shown:
+                    shown.mark()
                 showing.adopt(scored, shown)
             if retries := follow_through.exercises_to_retry(scored):
                 mended = follow_through.mended_notebook(
                     scored, retries, self.plan.assignment.course
                 )
-                second = self._pass(mended, files, placement, allowance, show=False, only=retries)
+                with self._marking(mended, files, placement, allowance) as second:
+                    second.mark(only=retries)
                 follow_through.merge(scored, second, retries)
             scored.sum_up()
             markings.append(scored)
@@ -183,21 +189,19 @@ class Judge:
             markings[-1].doubts.append("The submission ran out of time before all checks had run.")
         return markings
 
-    def _pass(
+    @contextlib.contextmanager
+    def _marking(
         self,
         notebook: Rebuilt,
         files: Mapping[str, Path],
         placement: Placement,
-        allowance: Allowance | None = None,
+        allowance: Allowance,
         *,
-        show: bool,
+        show: bool = False,
         after: Marking | None = None,
-        only: Container[str] | None = None,
-    ) -> Marking:
+    ) -> Iterator[Marking]:
         with contextlib.closing(self.start(notebook.cells, files, placement, allowance)) as run:
-            marking = Marking(self.plan, notebook, run, show=show, after=after)
-            marking.mark(only)
-        return marking
+            yield Marking(self.plan, notebook, run, show=show, after=after)
 
     def _sum_up(self, submission: Submission, markings: list[Marking], doubts: list[str]) -> Graded:
         checks = [check for marking in markings for check in marking.checks]

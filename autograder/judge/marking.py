@@ -52,15 +52,18 @@ class Marking:
         self._exercise: str | None = None
         self._tested: str | None = None
 
-    def mark(self, only: Container[str] | None = None) -> None:
-        """`only` names the exercises whose checks are wanted, if not all are."""
+    def mark(self, only: Container[str] | None = None, *, scores_only: bool = False) -> None:
+        """`only` names the exercises whose checks are wanted, if not all are.
+
+        With `scores_only`, the cells below the last check are left to the run for feedback.
+        """
         cells = self.notebook.cells
+        end = self._plan.end_of_checks(self.notebook.name, cells) if scores_only else len(cells)
         for index in range(len(cells)):
-            self._take_cell(index)
+            self._take_cell(index, is_run=index < end)
             ends_here = index + 1 == len(cells) or cells[index + 1].is_code_answer
             if ends_here and self._tested and (only is None or self._tested in only):
-                for check in self._plan.checks_of(self.notebook.name, self._tested):
-                    self._run_pytest_check(check)
+                self._run_pytest_checks(self._plan.checks_of(self.notebook.name, self._tested))
                 if self._show or only:
                     self._diagnose(self._tested)
 
@@ -94,7 +97,7 @@ class Marking:
         for shown in self.shown:
             shown.picture = self.pictures.get(shown.cell.grade_id)
 
-    def _take_cell(self, index: int) -> None:
+    def _take_cell(self, index: int, *, is_run: bool) -> None:
         name, cells = self.notebook.name, self.notebook.cells
         cell = cells[index]
         if cell.role in ("answer", "task"):
@@ -106,7 +109,9 @@ class Marking:
             shown.task = cells[index - 1].source if cells[index - 1].type == "markdown" else ""
         is_theirs = cell.role in ("answer", "own")
 
-        if cell.is_code and self.notebook.file:
+        if not is_run:
+            self.muted |= cell.is_code and bool(cell.source.strip())
+        elif cell.is_code and self.notebook.file:
             # What comes before the first answer is the same for everyone, so it is not drawn.
             is_of_interest = is_theirs or self._exercise is not None
             ran = self._run_cell(index, show=self._show and is_of_interest)
@@ -152,23 +157,20 @@ class Marking:
             in_notebook.score_manual_cell(check, self.notebook.cells, index, may_be_elsewhere=lost)
         )
 
-    def _run_pytest_check(self, check: Check) -> None:
-        assert self._plan.suite
-        if not self.notebook.file:
-            self.checks.append(_not_handed_in(check))
+    def _run_pytest_checks(self, checks: list[Check]) -> None:
+        if not self._plan.suite or not self.notebook.file:
+            self.checks += map(_not_handed_in, checks)
             return
-        if self._after and not any(
-            it.id == check.id and it.status == "failed" and it.message for it in self._after.checks
-        ):
-            return
-        check, broke_down, picture = self._plan.suite.run(
-            check, self._run, public_only=bool(self._after)
-        )
-        self.checks.append(check)
-        if broke_down:
-            self.broken.add(check.id)
-        if picture:
-            self.pictures.setdefault(str(check.exercise), picture)
+        if self._after:
+            told = {it.id for it in self._after.checks if it.status == "failed" and it.message}
+            checks = [check for check in checks if check.id in told]
+        verdicts = self._plan.suite.run(checks, self._run, public_only=bool(self._after))
+        for check, broke_down, picture in verdicts:
+            self.checks.append(check)
+            if broke_down:
+                self.broken.add(check.id)
+            if picture:
+                self.pictures.setdefault(str(check.exercise), picture)
 
     def _account_for_empty_answers(self) -> None:
         if not self.notebook.file:

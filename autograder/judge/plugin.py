@@ -75,6 +75,8 @@ def figures(_trial: Trial) -> Callable[[], list[Axes]]:
     """`figures()` gives the axes that calls have drawn since it was last asked."""
     from autograder.judge.figures import as_axes
 
+    if _trial.is_used:
+        _trial.figures()  # those of an earlier check
     return lambda: as_axes(_trial.figures())
 
 

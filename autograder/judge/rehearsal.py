@@ -57,8 +57,8 @@ class Rehearsal:
                     check, _ = in_notebook.score_test_cell(check, ran, cells)
                     if check.points and check.lost_points:
                         return check
-            for check in self._checks:
-                assert self._plan.suite
-                if check.points and (v := self._plan.suite.run(check, run, seed)).check.lost_points:
-                    return v.check
-        return None
+            if not self._plan.suite:
+                return None
+            checks = (check for check in self._checks if check.points)
+            with contextlib.closing(self._plan.suite.run(checks, run, seed)) as verdicts:
+                return next((it.check for it in verdicts if it.check.lost_points), None)

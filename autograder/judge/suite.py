@@ -5,7 +5,7 @@ import io
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import pytest
@@ -54,18 +54,39 @@ class Suite:
                 raise InputError(f"Two checks of {assignment.name} are called {name}; rename one.")
 
     def run(
-        self, check: Check, run: Run, seed: int | None = None, *, public_only: bool = False
-    ) -> Verdict:
-        """Only a failure in `public` has a message. With `public_only`, that is safe to show."""
-        item, trial = self._items[check.id], Trial(run, public_only=public_only)
+        self,
+        checks: Iterable[Check],
+        run: Run,
+        seed: int | None = None,
+        *,
+        public_only: bool = False,
+    ) -> Generator[Verdict]:
+        """Only a failure in `public` has a message. With `public_only`, that is safe to show.
+
+        A fork costs more than most checks, so they share a branch for as long as they pass. What
+        one leaves behind must not cost the next its points: a failure counts only in a fresh one.
+        """
+        with contextlib.closing(Trial(run, public_only=public_only)) as trial:
+            may_share = not public_only
+            for check in checks:
+                was_used = trial.is_used
+                verdict = self._run_one(check, trial, seed)
+                if verdict.check.status != "passed":
+                    may_share = False
+                    if was_used:
+                        trial.close()
+                        verdict = self._run_one(check, trial, seed)
+                if not may_share:
+                    trial.close()
+                yield verdict
+
+    def _run_one(self, check: Check, trial: Trial, seed: int | None) -> Verdict:
+        item = self._items[check.id]
         item.config.stash[plugin.TRIAL] = trial
         item.config.stash[plugin.SEED] = self._seed if seed is None else seed
         self._errors = []
-        try:
-            with _silence():
-                item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-        finally:
-            trial.close()
+        with _silence():
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         for error in self._errors:
             if isinstance(error, GraderError):
                 raise error
@@ -81,7 +102,7 @@ class Suite:
             return Verdict(
                 check.settled("failed", told, told),
                 not is_verdict,
-                picture_of(error) if public_only else None,
+                picture_of(error) if trial.public_only else None,
             )
         return Verdict(check.settled("failed", "", told), not is_verdict)
 

@@ -48,11 +48,14 @@ class HiddenCase(BaseException):
 
 
 class Trial:
+    """The branch is made when it is first needed, and again after each `close`."""
+
     def __init__(
         self, run: Run, seconds: float | None = None, *, public_only: bool = False
     ) -> None:
+        self.public_only = public_only
         self._may_call = not public_only
-        # Set for good once the code is cut short, whatever the check does with the exception.
+        # Set once the code is cut short, whatever the check does with the exception.
         self.stop: Stopped | None = None
         # The exception, if any, that came from public inputs alone.
         self.public_error: BaseException | None = None
@@ -60,6 +63,10 @@ class Trial:
         self._seconds = seconds
         self._branch: GuestProcess | None = None
         self._functions: dict[str, Any] = {}
+
+    @property
+    def is_used(self) -> bool:
+        return self._branch is not None
 
     def get(self, name: str) -> Any:
         if name in self._functions:
@@ -90,7 +97,8 @@ class Trial:
     def close(self) -> None:
         if self._branch:
             self._branch.close()
-            self._branch = None
+        self._branch = self.stop = self.public_error = None
+        self._functions.clear()
 
     def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         if not self._may_call:

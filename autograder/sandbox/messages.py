@@ -18,6 +18,7 @@ NUMBER_BYTES = 4
 class Outlet(msgspec.Struct):
     scratch: str
     control: int
+    examines: bool
 
 
 class Setup(msgspec.Struct):

@@ -29,9 +29,9 @@ _ALLOWED = """
     sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt
 """
 # Landlock does not cover these. They report success and do nothing, so `shutil.copy2` works.
-_IGNORED = """
-    chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes utimensat futimesat
-"""
+_IGNORED = "fchmod chown fchown lchown fchownat utime utimes utimensat futimesat"
+_IGNORED_IN_FORKS = "chmod fchmodat fchmodat2"
+_TO_CONFINE = "setsid capset landlock_restrict_self seccomp"
 _NO_ATTRIBUTES = "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr"
 # The C library falls back on the older calls, whose arguments a filter can see.
 _ABSENT = "clone3 openat2"
@@ -41,13 +41,30 @@ _NAMESPACE_FLAGS = 0x7E020000
 _SOCKET_TYPE_BITS = 0xF
 _F_SETOWN_EX = 15
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
+PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
+_OPTIONS_TO_CONFINE = (PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS)
 _IOCTLS = ("TCGETS", "TIOCGWINSZ", "FIONBIO", "FIONREAD", "FIOCLEX", "FIONCLEX")
 
 
-def build_filter(*, signals_are_scoped: bool) -> Filter:
-    """Any call that is not named here fails, `socket`, `setsid` and `ptrace` among them."""
+def fork_filter(*, signals_are_scoped: bool) -> Filter:
+    """Takes away again what only the outlet needs: to confine a fork, end it and clear up."""
+    rules = Filter(Action.ALLOW)
+    for name in _native(f"{_TO_CONFINE} {'' if signals_are_scoped else _SIGNALS}"):
+        rules.errno(name, errno.EPERM)
+    for name in _native(_IGNORED_IN_FORKS):
+        rules.errno(name, 0)
+    for option in _OPTIONS_TO_CONFINE:
+        rules.errno("prctl", errno.EPERM, args=[_int(0, option)])
+    return rules
+
+
+def outlet_filter() -> Filter:
+    """Any call that is not named here fails, `socket`, `setpgid` and `ptrace` among them.
+
+    Forks inherit it, since the kernel takes a millisecond to compile a filter of this length.
+    """
     rules = Filter(Action.ERRNO | errno.EPERM)
-    for name in _native(_ALLOWED + (_SIGNALS if signals_are_scoped else "")):
+    for name in _native(f"{_ALLOWED} {_SIGNALS} {_TO_CONFINE} {_IGNORED_IN_FORKS}"):
         rules.allow(name)
     for names, code in ((_IGNORED, 0), (_NO_ATTRIBUTES, errno.ENOTSUP), (_ABSENT, errno.ENOSYS)):
         for name in _native(names):
@@ -61,7 +78,7 @@ def build_filter(*, signals_are_scoped: bool) -> Filter:
     rules.allow("prlimit64", args={0: 0})
     # asyncio needs a pair. A datagram pair could also send to any named socket.
     rules.allow("socketpair", args=[_int(0, socket.AF_UNIX), _bits(1, _SOCKET_TYPE_BITS, 1)])
-    for option in (_PR_SET_NAME, _PR_GET_NAME):
+    for option in (_PR_SET_NAME, _PR_GET_NAME, *_OPTIONS_TO_CONFINE):
         rules.allow("prctl", args=[_int(0, option)])
     for request in _IOCTLS:
         rules.allow("ioctl", args=[_int(1, getattr(termios, request))])

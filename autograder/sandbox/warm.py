@@ -72,8 +72,10 @@ class WarmProcess:
         base = self._base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.students = Forks(base / "student" / "work", self._fault)
         self.examiners = Forks(base / "examiner" / "work", self._fault)
-        both = (self.students, self.examiners)
-        outlets = [Outlet(str(forks.scratch), forks.other_end.fileno()) for forks in both]
+        outlets = [
+            Outlet(str(forks.scratch), forks.other_end.fileno(), forks is self.examiners)
+            for forks in (self.students, self.examiners)
+        ]
         hidden = [str(path.resolve()) for path in secrets]
         borrowed = [place for place in sys.path if python and place.endswith("-packages")]
         setup = Setup(outlets, list(imports), hidden, limits, confined, borrowed)

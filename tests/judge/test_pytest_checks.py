@@ -172,3 +172,46 @@ def test_a_broken_check_is_a_grader_error_with_no_score(tmp_path, body):
     course.hand_in("ann")
     result = course.grade(status=1)["ann"]
     assert (result["score"], result["status"]) == (None, "grader_error")
+
+
+def test_what_one_check_leaves_behind_costs_the_next_nothing(tmp_path):
+    tired = """
+        calls = []
+        def once(mood):
+            calls.append(mood)
+            if len(calls) > 1:
+                {}
+            return mood
+        """
+    checks = """
+        @pytest.mark.check("once", points=1)
+        @pytest.mark.parametrize("mood", "abc")
+        def test_once(student, mood):
+            assert student.once(mood) == mood
+        """
+    course = Course(
+        tmp_path,
+        [answer("once", "def once(mood):\n    return mood")],
+        checks=checks,
+        limits={"cell_seconds": 1},
+    )
+    ends = {"wrong": "return", "raises": "1 / 0", "dies": "__import__('os')._exit(1)"}
+    for student, end in (ends | {"hangs": "while True: pass"}).items():
+        course.hand_in(student, once=tired.format(end))
+    assert [result["score"] for result in course.grade().results.values()] == [3] * 4
+
+
+def test_a_check_sees_only_the_figures_that_it_has_had_drawn(tmp_path):
+    draw = "import matplotlib.pyplot as plt\ndef draw():\n    plt.figure().gca()"
+    checks = """
+        @pytest.mark.check("draw", points=1)
+        def test_runs(student):
+            student.draw()
+
+        @pytest.mark.check("draw", points=2)
+        def test_drawn_by_itself(student, figures):
+            assert figures()
+        """
+    course = Course(tmp_path, [answer("draw", draw)], checks=checks)
+    course.hand_in("ann", draw=draw)
+    assert course.grade().failed("ann") == {"drawn_by_itself"}

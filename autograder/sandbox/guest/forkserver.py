@@ -18,7 +18,6 @@ import msgspec
 
 from autograder.sandbox import scratch
 from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.guest.randomness import reseed
 from autograder.sandbox.guest.server import Server
 from autograder.sandbox.guest.shell import Shell
 from autograder.sandbox.guest.threads import has_threads
@@ -74,12 +73,13 @@ def _serve_forks(outlet: Outlet, shell: Shell, readable: Readable, setup: Setup)
         if setup.confined and mount_shared_memory(folder.with_name("shm")):
             writable.append(folder.with_name("shm"))
         confinement = Confinement(readable, writable, setup.limits) if setup.confined else None
+        server = Server(shell, examines=outlet.examines)
         with contextlib.suppress(ConnectionError):
             while True:
                 # Here, between two forks, nothing else is using the folder.
                 for place in writable:
                     scratch.empty(place)
-                if not _serve_one_fork(control, shell, confinement):
+                if not _serve_one_fork(control, server, confinement):
                     break
     except BaseException:
         traceback.print_exc()
@@ -113,13 +113,15 @@ def _is_in_environment(package: str, readable: Readable) -> bool:
     return all(readable.covers(Path(place)) for place in places)
 
 
-def _serve_one_fork(control: socket.socket, shell: Shell, confinement: Confinement | None) -> bool:
+def _serve_one_fork(
+    control: socket.socket, server: Server, confinement: Confinement | None
+) -> bool:
     ours, theirs = socket.socketpair()
     pid = os.fork()
     if pid == 0:
         control.close()
         theirs.close()
-        _be_the_fork(ours, shell, confinement)
+        _be_the_fork(ours, server, confinement)
     ours.close()
     try:
         with theirs:
@@ -132,14 +134,13 @@ def _serve_one_fork(control: socket.socket, shell: Shell, confinement: Confineme
 
 
 def _be_the_fork(
-    connection: socket.socket, shell: Shell, confinement: Confinement | None
+    connection: socket.socket, server: Server, confinement: Confinement | None
 ) -> NoReturn:
     try:
         os.setsid()
         if confinement:
             confinement.enter()
-        reseed(0)
-        Server(shell, connection).start()
+        server.start(connection)
     except BaseException:
         traceback.print_exc()
     finally:

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from autograder.sandbox import arguments
 from autograder.sandbox.guest.examiner import Examiner
 from autograder.sandbox.guest.figures import describe_figures
+from autograder.sandbox.guest.randomness import reseed
 from autograder.sandbox.guest.shell import Shell
 from autograder.sandbox.guest.threads import has_threads
 from autograder.sandbox.link.host import Host
@@ -38,16 +39,19 @@ from autograder.sandbox.wire import REQUESTS, Closed, Wire
 
 
 class Server:
-    def __init__(self, shell: Shell, connection: socket.socket) -> None:
-        self._shell = shell
-        self._wire = Wire(connection, REQUESTS)
-        self._pid = os.getpid()
-        self._calling_back = threading.Lock()
-        # A fork is told which of the two it is only by what it is asked.
-        self._host = Host(shell.user_ns, shell.describe)
-        self._examiner: Examiner | None = None
+    """Made once, in the outlet. Each fork starts its own copy."""
 
-    def start(self) -> NoReturn:
+    def __init__(self, shell: Shell, *, examines: bool) -> None:
+        self._shell = shell
+        self._calling_back = threading.Lock()
+        self._host = Host(shell.user_ns, shell.describe)
+        reseed(0)
+        self._examiner = Examiner(shell) if examines else None
+        self._random_state = random.getstate()
+
+    def start(self, connection: socket.socket) -> NoReturn:
+        random.setstate(self._random_state)  # a fork reseeds it
+        self._wire, self._pid = Wire(connection, REQUESTS), os.getpid()
         self._shell.outputs.capture_native()
         self._wire.send(Ready())
         self._serve()
@@ -74,8 +78,7 @@ class Server:
         match request:
             case RunCell():
                 return self._shell.run(request)
-            case Examine(cell, brief):
-                self._examiner = self._examiner or Examiner(self._shell)
+            case Examine(cell, brief) if self._examiner:
                 with self._socket_that_follows() as link:
                     return self._examiner.examine(cell, brief, link)
             case Serve():
