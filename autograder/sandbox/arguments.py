@@ -6,7 +6,6 @@ constants, which behaves the same anywhere: it travels by value and saves the ro
 
 import dis
 import functools
-import inspect
 import pickle
 from collections.abc import Callable
 from types import CodeType, FunctionType, ModuleType
@@ -78,18 +77,25 @@ def _is_constant_closure(value: object) -> bool:
 
 
 def reads_only_constants(value: Any) -> bool:
-    if value.__dict__ or not _is_self_contained(value.__code__):
+    names = globals_read_by(value.__code__)
+    if value.__dict__ or names is None:
         return False
-    captured = inspect.getclosurevars(value)
-    defaults = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-    return all(
-        map(_is_constant, [*captured.nonlocals.values(), *captured.globals.values(), *defaults])
-    )
+    reached = [
+        *(value.__globals__.get(name) for name in names),
+        *(cell.cell_contents for cell in value.__closure__ or ()),
+        *(value.__defaults__ or ()),
+        *(value.__kwdefaults__ or {}).values(),
+    ]
+    return all(map(_is_constant, reached))
 
 
 @functools.cache
-def _is_self_contained(code: CodeType) -> bool:
-    return _SIDE_EFFECTS.isdisjoint(step.opname for step in dis.get_instructions(code))
+def globals_read_by(code: CodeType) -> frozenset[str] | None:
+    """None for code that may have an effect outside itself."""
+    steps = list(dis.get_instructions(code))
+    if any(step.opname in _SIDE_EFFECTS for step in steps):
+        return None
+    return frozenset(step.argval for step in steps if step.opname == "LOAD_GLOBAL")
 
 
 def _is_constant(value: object) -> bool:

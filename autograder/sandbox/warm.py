@@ -137,5 +137,7 @@ def _environment(base: Path, home: Path, python: str) -> dict[str, str]:
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("autograder") / "matplotlib"),
         # Otherwise importing pandas starts a thread, and it could not be kept warm.
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
+        # A heap in huge pages is quicker to fork and to throw away.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
         "NBGRADER_EXECUTION": "autograde",
     }

@@ -214,4 +214,4 @@ def test_a_check_sees_only_the_figures_that_it_has_had_drawn(tmp_path):
         """
     course = Course(tmp_path, [answer("draw", draw)], checks=checks)
     course.hand_in("ann", draw=draw)
-    assert course.grade().failed("ann") == {"drawn_by_itself"}
+    assert course.grade().failed("ann") == {"test_drawn_by_itself"}

@@ -28,8 +28,10 @@ from autograder.sandbox.shared_memory import mount_shared_memory
 # Running these once fills the caches and does the lazy imports that every fork would repeat.
 _EXERCISE = [
     "import numpy.linalg\ndef f(x):\n    return x\nprint(f(1.5))\n[f(1)]",
-    "assert not f(1)",
+    "assert not numpy.allclose(numpy.array([1.0, 2.0]) @ numpy.eye(2) - 1, [0, 1])",
 ]
+# Python rewrites a function's bytecode once it has run this often.
+_ROUNDS = 8
 _EXERCISE_FIGURE = """%matplotlib inline
 import matplotlib.pyplot as plt
 plt.contour([[0, 1], [1, 2]]); plt.plot([0, 1], "o-", label="a"); plt.legend(); plt.xlabel("$x_0$");
@@ -43,7 +45,7 @@ def _fork_outlets(setup_file: Path) -> None:
     extra = [os.environ["MPLCONFIGDIR"], *setup.borrowed]
     readable = Readable(map(Path, setup.secrets), map(Path, extra))
     shell = Shell.instance()
-    for source in _EXERCISE:
+    for source in _EXERCISE * _ROUNDS:
         shell.run(RunCell(0, source, output_room=2**20))
     own = [*site.getsitepackages(), site.getusersitepackages()]
     sys.path[:] = [place for place in sys.path if place in own or place not in setup.borrowed]

@@ -15,79 +15,36 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 import msgspec
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
-from IPython.core.events import EventManager
-from IPython.core.formatters import DisplayFormatter
-from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from autograder.sandbox.guest.drawing import quick_png
 from autograder.sandbox.guest.outputs import MIME_TYPES, Outputs, redirect_streams
+from autograder.sandbox.guest.shell_parts import (
+    Compiler,
+    Events,
+    Formatter,
+    History,
+    LastValue,
+    Publisher,
+    Transformer,
+)
 from autograder.sandbox.link.raising import ORIGIN
 from autograder.sandbox.messages import CellDone, Failure, Frame, Refusal, RunCell
 from autograder.sandbox.values import text
 
 _MAX_MESSAGE = 2000
 _MAX_FRAMES = 8
-_REDRAW = "_draw_all_if_interactive"
 _INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b[^;&|]* install\b")
 _DOWNLOADS = re.compile(r"\b(wget|curl|git|gdown|kaggle)\b")
-_MAGIC = re.compile(r"^\s*[%!?,;/]|=\s*[%!]|\?\s*$")
-
-
-class _LastValue(DisplayHook):
-    def write_output_prompt(self) -> None:
-        pass
-
-    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
-        self.shell.outputs.display(format_dict)  # type: ignore[union-attr]
-
-
-class _Publisher(DisplayPublisher):
-    def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
-        self.shell.outputs.display(data)
-
-    def clear_output(self, wait: bool = False) -> None:
-        self.shell.outputs.clear()
-
-
-class _Formatter(DisplayFormatter):
-    def format(self, obj: Any, *args: Any, **kwargs: Any) -> Any:
-        shell: Any = self.parent
-        if shell.displayed is not None:
-            shell.displayed.append(obj)
-        # Drawing a figure is the dearest thing that most notebooks do.
-        if not shell.outputs.has_room:
-            return {}, {}
-        with contextlib.suppress(Exception):  # IPython meets the same error, and reports it
-            if type(obj) in self.formatters["image/png"] and (png := quick_png(obj)):
-                return {"image/png": png}, {}
-        return super().format(obj, *args, **kwargs)
-
-
-class _Events(EventManager):
-    def trigger(self, event: str, *args: Any, **kwargs: Any) -> None:
-        # pyplot would draw each figure once more, for a window that is not there.
-        if "matplotlib.pyplot" in sys.modules and event == "post_execute":
-            wanted = (it for it in self.callbacks[event] if getattr(it, "__name__", "") != _REDRAW)
-            self.callbacks[event] = list(wanted)
-        super().trigger(event, *args, **kwargs)
-
-    def unregister(self, event: str, function: Any) -> None:
-        with contextlib.suppress(ValueError):
-            super().unregister(event, function)
-
-
-class _Transformer(TransformerManager):
-    def do_token_transforms(self, lines: list[str]) -> list[str]:
-        # Looking for magics token by token takes longer than running most cells.
-        return super().do_token_transforms(lines) if any(map(_MAGIC.search, lines)) else lines
 
 
 class Shell(InteractiveShell):
+    # Plain attributes, as in `shell_parts`.
+    execution_count: Any = 1
+    last_execution_succeeded: Any = True
+    last_execution_result: Any = None
+
     def __init__(self) -> None:
         self.outputs = Outputs()
         # A branch keeps what is displayed, so that a check can ask for the figures.
@@ -97,19 +54,23 @@ class Shell(InteractiveShell):
         self._was_refused = False
         super().__init__(
             config=Config(HistoryManager={"enabled": False}),
-            displayhook_class=_LastValue,
-            display_pub_class=_Publisher,
+            displayhook_class=LastValue,
+            display_pub_class=Publisher,
+            compiler_class=Compiler,
             display_page=True,
             colors="nocolor",
             separate_out2="",
         )
-        self.input_transformer_manager = _Transformer()
+        self.input_transformer_manager = Transformer()
         self.db = {}  # IPython's own is a folder that a confined process cannot write
         for tool in ("pip", "conda", "mamba", "uv"):
             magic = functools.partial(lambda tool, line: self.system(f"{tool} {line}"), tool)
             self.magics_manager.magics["line"][tool] = magic
         builtins.input = _refuse_input
         redirect_streams(self.outputs)
+        # Nothing but cells runs here, so these need not be set and taken back for each.
+        self.builtin_trap.__enter__()
+        self.display_trap.__enter__()
 
     def run(self, cell: RunCell) -> CellDone:
         self._cell_numbers[self.execution_count] = cell.number
@@ -132,7 +93,7 @@ class Shell(InteractiveShell):
     def run_as_cell(self, action: Callable[[], None], output_room: int) -> CellDone:
         """It can be interrupted, and the figures that it leaves open are shown."""
         self.outputs.begin(output_room)
-        with contextlib.suppress(KeyboardInterrupt), self.builtin_trap, self.display_trap:
+        with contextlib.suppress(KeyboardInterrupt):
             signal.signal(signal.SIGINT, signal.default_int_handler)
             try:
                 action()
@@ -172,7 +133,10 @@ class Shell(InteractiveShell):
         self._cell_numbers.clear()
 
     def init_display_formatter(self) -> None:
-        self.display_formatter = _Formatter(parent=self, active_types=list(MIME_TYPES))
+        self.display_formatter = Formatter(parent=self, active_types=list(MIME_TYPES))
+
+    def init_history(self) -> None:
+        self.history_manager = History(shell=self, parent=self)
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
         may_await = "await" in raw_cell or "async" in raw_cell
@@ -186,7 +150,7 @@ class Shell(InteractiveShell):
 
     def init_events(self) -> None:
         super().init_events()
-        self.events.__class__ = _Events
+        self.events.__class__ = Events
 
     def init_virtualenv(self) -> None:
         pass

@@ -1,7 +1,6 @@
 """Which of a test's functions can be sent to the student's process, to save the round trips."""
 
 import builtins
-import dis
 import pickle
 from collections.abc import Callable
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -10,7 +9,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from autograder.sandbox.arguments import reads_only_constants
+from autograder.sandbox.arguments import globals_read_by, reads_only_constants
 
 
 def is_library_code(value: Any) -> bool:
@@ -28,11 +27,11 @@ def is_library_code(value: Any) -> bool:
 
 def by_value(function: FunctionType, look_up: Callable[[str], Any]) -> bytes | None:
     """A copy with the present values of its globals, if those are all that it depends on."""
-    steps = dis.get_instructions(function.__code__)
-    if function.__module__ != "__main__" or function.__dict__:
+    read = globals_read_by(function.__code__)
+    if function.__module__ != "__main__" or function.__dict__ or read is None:
         return None
     names: dict[str, Any] = {"__name__": "__main__"}
-    for name in {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}:
+    for name in read:
         try:
             value = function.__globals__[name] if name in function.__globals__ else look_up(name)
         except KeyError:
