@@ -116,11 +116,17 @@ def _same_as(attempt: Attempt, earlier: list[Attempt]) -> Attempt | None:
 
 @transaction.atomic
 def record(scored: list[tuple[Attempt, Graded]], version: str, who: str, why: str) -> None:
-    """A fault of ours never takes the place of a score."""
-    scored = [(a, g) for a, g in scored if a.score is None or g.result.status != "grader_error"]
+    taken = take_scores([(attempt, it.result) for attempt, it in scored], version, who, why)
+    Report.objects.filter(attempt__in=taken).delete()
+    Report.objects.bulk_create(report_of(a, it, version) for a, it in scored if a.id in taken)
+
+
+def take_scores(scored: list[tuple[Attempt, Result]], version: str, who: str, why: str) -> set[int]:
+    """Returns the attempts that took theirs: a fault of ours never takes the place of a score."""
+    scored = [(a, it) for a, it in scored if a.score is None or it.status != "grader_error"]
     changes, moved = [], []
-    for attempt, graded in scored:
-        result, before = graded.result, attempt.score
+    for attempt, result in scored:
+        before = attempt.score
         attempt.score = automatic_score(result)
         if attempt.status != Attempt.QUEUED and attempt.score != before:
             old, new = (points(score) or "no score" for score in (before, attempt.score))
@@ -134,12 +140,11 @@ def record(scored: list[tuple[Attempt, Graded]], version: str, who: str, why: st
     update_all([attempt for attempt, _ in scored], [*_SCORED, "circumstances"])
     # Not with the rest, which would undo a review that was made during the grading.
     Attempt.objects.filter(id__in=moved, is_reviewed=True).update(is_reviewed=False)
-    Report.objects.filter(attempt__in=[attempt.id for attempt, _ in scored]).delete()
-    Report.objects.bulk_create(report_of(attempt, graded, version) for attempt, graded in scored)
     Change.objects.bulk_create(changes)
-    for attempt, graded in scored[-1:]:
-        if graded.result.max_score:
-            Posting.objects.filter(id=attempt.posting_id).update(max_score=graded.result.max_score)
+    for attempt, result in scored[-1:]:
+        if result.max_score:
+            Posting.objects.filter(id=attempt.posting_id).update(max_score=result.max_score)
+    return {attempt.id for attempt, _ in scored}
 
 
 def automatic_score(result: Result) -> float | None:
@@ -152,8 +157,8 @@ def report_of(attempt: Attempt, graded: Graded, version: str) -> Report:
     return Report(attempt=attempt, version=version, score=score, result=result, cells=cells)
 
 
-def graded_in(report: Report) -> Graded:
-    return Graded(_RESULT.decode(report.result), _CELLS.decode(report.cells))
+def result_in(report: Report) -> Result:
+    return _RESULT.decode(report.result)
 
 
 def results_of(attempts: Collection[int]) -> Iterator[tuple[int, Result]]:

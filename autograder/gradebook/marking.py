@@ -138,12 +138,12 @@ def _keyed_answers(posting: Posting, keys: list[str]) -> dict[tuple[int, str], A
     named = {int(found[1]) for key in keys if (found := _KEY.fullmatch(key.lower()))}
     attempts = Attempt.objects.filter(posting=posting, id__in=named)
     known = {it[0]: it[1:] for it in attempts.values_list("id", "student", "receipt")}
-    lock({student for student, _ in known.values()})
-    everyone = {standing.person_id: standing for standing in standings(posting)}
+    lock(students := {student for student, _ in known.values()})
+    everyone = {standing.person_id: standing for standing in standings(posting, students)}
     answers = {}
     for attempt, result in results_of(known):
         student, receipt = known[attempt]
         for check in result.checks:
-            if check.manual and student in everyone:
+            if check.manual:
                 answers[attempt, _short(receipt, check)] = Answer(everyone[student], attempt, check)
     return answers

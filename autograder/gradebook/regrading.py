@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from autograder.gradebook.attempts import graded_in, record
+from autograder.gradebook.attempts import result_in, take_scores
 from autograder.gradebook.decisions import Staff
 from autograder.gradebook.models import Attempt, Job, Posting, Report
 
@@ -52,7 +52,15 @@ def moves(posting: Posting, version: str) -> list[Move]:
 
 def accept(posting: Posting, version: str, staff: Staff) -> None:
     """A part at a time, so that uploads are not kept waiting."""
-    while reports := list(previews(posting, version).select_related("attempt")[:_AT_ONCE]):
+    found = previews(posting, version).select_related("attempt").defer("cells")
+    ids = list(found.values_list("id", flat=True))
+    for start in range(0, len(ids), _AT_ONCE):
         with transaction.atomic():
-            Report.objects.filter(id__in=[report.id for report in reports]).delete()
-            record([(it.attempt, graded_in(it)) for it in reports], version, staff.who, staff.why)
+            part = found.filter(id__in=ids[start : start + _AT_ONCE]).select_for_update()
+            scored = [(report.attempt, result_in(report)) for report in part]
+            taken = take_scores(scored, version, staff.who, staff.why)
+            # The cells can be large, so each preview stays where it is and becomes the report.
+            Report.objects.filter(attempt__in=taken, is_preview=False).delete()
+            Report.objects.filter(attempt__in=taken).update(is_preview=False)
+    Report.objects.filter(id__in=ids, is_preview=True).delete()  # where the checks broke down
+    staff.log(posting, None, f"Accepted a regrade of {len(ids)} attempts.")

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -166,13 +166,13 @@ def graded_of_each(
 
 
 def standing_of(posting: Posting, person: Person) -> Standing:
-    return standings(posting, person)[0]
+    return standings(posting, [person.id])[0]
 
 
 def standings(
-    posting: Posting, only: Person | None = None, *, with_results: bool = False
+    posting: Posting, only: Collection[int] | None = None, *, with_results: bool = False
 ) -> list[Standing]:
-    """Of each student who is on the roster or has handed something in, in order of id."""
+    """In order of id: of `only`, or else of each student on the roster or with work handed in."""
     found = _gather(posting, only)
     is_best = posting.counting == Posting.Counting.BEST
     for standing in found:
@@ -190,9 +190,9 @@ def standings(
     return found
 
 
-def _gather(posting: Posting, only: Person | None) -> list[Standing]:
+def _gather(posting: Posting, only: Collection[int] | None) -> list[Standing]:
     def own(rows: QuerySet[Any]) -> QuerySet[Any]:
-        return rows.filter(posting=posting, **({"student": only} if only else {}))
+        return rows.filter(posting=posting, **({} if only is None else {"student__in": only}))
 
     tries, marks = defaultdict(list), defaultdict(list)
     attempts = own(Attempt.objects.filter(replaced_by=None)).order_by("student", "time", "id")
@@ -201,10 +201,12 @@ def _gather(posting: Posting, only: Person | None) -> list[Standing]:
     for row in _rows(own(Mark.objects.order_by("id")).values_list(*Marked._fields, "student")):
         marks[row[-1]].append(Marked._make(row[:-1]))
     arranged = {it.student_id: it for it in own(Arrangement.objects.all())}
-    people = Person.objects.filter(id=only.id) if only else Person.objects.order_by("username")
+    people = Person.objects.all() if only is None else Person.objects.filter(id__in=only)
     usual, found = Arrangement(), []
     for *person, role, is_active in _rows(
-        people.values_list("id", "username", "name", "email", "role", "is_active")
+        people.order_by("username").values_list(
+            "id", "username", "name", "email", "role", "is_active"
+        )
     ):
         if only or (role == Person.Role.STUDENT and (is_active or person[0] in tries)):
             terms = arranged.get(person[0], usual)

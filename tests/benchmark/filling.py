@@ -48,7 +48,7 @@ def add_term(course, people):
     from autograder.gradebook.lookup import posting_of
     from autograder.gradebook.models import Report
 
-    samples, rng = list(Report.objects.select_related("attempt")), random.Random(0)
+    samples, rng = list(Report.objects.all()), random.Random(0)
     scored = [sample for sample in samples if sample.score]
     for folder in sorted(course.glob("assignments/0*")):
         posting = posting_of(folder.name)
@@ -72,21 +72,25 @@ def add_term(course, people):
 
 
 def _add_attempts(posting, chosen):
+    """The database copies the rows itself, which is many times quicker."""
     from autograder.gradebook.models import Attempt
 
-    attempts = Attempt.objects.bulk_create(
-        Attempt(
-            **{name: getattr(it.attempt, name) for name in ("status", "score", "pending", "files")},
-            **{"posting_id": posting.id, "student_id": person.id, "receipt": secrets.token_hex(8)},
-            **{"time": 1.7e9 + number, "is_timed": True, "is_from_staff": False},
-        )
-        for number, (person, it) in enumerate(chosen)
+    copied = "status, score, pending, files, circumstances, other_penalty, is_reviewed"
+    connection.cursor().executemany(
+        "INSERT INTO gradebook_attempt (posting_id, student_id, receipt, time, is_timed, "
+        f"is_from_staff, version, {copied}) SELECT %s, %s, %s, %s, TRUE, FALSE, '', {copied} "
+        "FROM gradebook_attempt WHERE id = %s",
+        [
+            (posting.id, person.id, secrets.token_hex(8), 1.7e9 + number, sample.attempt_id)
+            for number, (person, sample) in enumerate(chosen)
+        ],
     )
-    return list(zip(attempts, (sample for _, sample in chosen), strict=True))
+    attempts = Attempt.objects.filter(posting=posting, is_from_staff=False).order_by("id")
+    rows = attempts.values_list("id", "student_id", named=True)
+    return list(zip(rows, (sample for _, sample in chosen), strict=True))
 
 
 def _add_reports(copies, shown, *, is_preview):
-    """The database copies them itself, which is many times quicker."""
     connection.cursor().executemany(
         "INSERT INTO gradebook_report (attempt_id, is_preview, version, score, result, cells) "
         "SELECT %s, %s, version, score, result, CASE WHEN %s THEN cells ELSE %s END "
@@ -96,13 +100,13 @@ def _add_reports(copies, shown, *, is_preview):
 
 
 def _add_marks(posting, attempts, sample):
-    from autograder.gradebook.attempts import graded_in
+    from autograder.gradebook.attempts import result_in
     from autograder.gradebook.models import Change, Mark
 
-    question = next(it for it in graded_in(sample).result.checks if it.manual)
+    question = next(it for it in result_in(sample).checks if it.manual)
     mark = {"check_key": question.key, "is_override": False, "score": 1, "comment": "So."}
     Mark.objects.bulk_create(
-        Mark(posting=posting, student_id=it.student_id, attempt=it, **mark) for it in attempts
+        Mark(posting=posting, student_id=it.student_id, attempt_id=it.id, **mark) for it in attempts
     )
     Change.objects.bulk_create(Change(posting=posting, student_id=it.student_id) for it in attempts)
 

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -29,6 +29,12 @@ _LONGEST_WAIT = 3600
 _PAUSE = 1.1
 _LEASE = 30
 _RECHECK = 60
+# The tables whose new rows can change what is owed, with each row's posting and student.
+_CAUSES: dict[Any, tuple[str, str]] = {
+    Delivery: ("posting", "identity__person"),
+    Report: ("attempt__posting", "attempt__student"),
+    Change: ("posting", "student"),
+}
 
 _log = logging.getLogger(__name__)
 
@@ -43,10 +49,12 @@ def owed(posting: Posting, everyone: list[Standing]) -> Iterator[Owed]:
     if not shows_hidden(posting):
         return
     deliveries = defaultdict(list)
-    for delivery in Delivery.objects.filter(posting=posting).select_related("identity"):
+    scored = [standing for standing in everyone if standing.score is not None]
+    theirs = Delivery.objects.filter(identity__person__in=[it.person_id for it in scored])
+    for delivery in theirs.filter(posting=posting).select_related("identity"):
         deliveries[delivery.identity.person_id].append(delivery)
-    for standing in everyone:
-        if standing.person_id in deliveries and standing.score is not None:
+    for standing in scored:
+        if standing.person_id in deliveries:
             score = _score_of(standing)
             yield from (
                 Owed(it, score) for it in deliveries[standing.person_id] if it.sent != score
@@ -54,51 +62,48 @@ def owed(posting: Posting, everyone: list[Standing]) -> Iterator[Owed]:
 
 
 def keep_in_step(stopped: threading.Event) -> None:
-    """Works out only the assignments that have news, since each takes a while for a large class."""
+    """Mostly it looks only at those with news, since a large class would hold up the pages."""
     seen: dict[str, int] = {}
     next_look = 0.0
     while not stopped.wait(_PAUSE):
         try:
+            news = _news(seen)
+            if is_time := time.time() > next_look:
+                next_look = time.time() + _RECHECK
             linked = Posting.objects.filter(id__in=Delivery.objects.values("posting"))
-            changed = _postings_with_news(seen)
-            if time.time() > next_look:
-                next_look = _send_all(linked, stopped)
-            elif changed:
-                next_look = min(next_look, _send_all(linked.filter(id__in=changed), stopped))
+            for posting in linked if is_time else linked.filter(id__in=news):
+                only = None if is_time or None in news[posting.id] else news[posting.id]
+                next_look = min([next_look, *_send_owed(posting, only, stopped)])
         except Exception:
             _log.exception("Scores could not be sent; trying again.")
             connection.close()
             next_look = 0
 
 
-def _postings_with_news(seen: dict[str, int]) -> set[int]:
-    """`seen` holds the last id of each table, and is moved on."""
-    changed: set[int] = set()
-    for model, posting in (
-        (Delivery, "posting"),
-        (Report, "attempt__posting"),
-        (Change, "posting"),
-    ):
+def _news(seen: dict[str, int]) -> dict[int, set[Any]]:
+    """The students of each posting, with None for all. `seen` has the last id of each table."""
+    news = defaultdict(set)
+    for model, fields in _CAUSES.items():
         last = model.objects.aggregate(last=Max("id"))["last"] or 0
         if last > (before := seen.get(model.__name__, last)):
-            changed.update(model.objects.filter(id__gt=before).values_list(posting, flat=True))
+            for posting, student in model.objects.filter(id__gt=before).values_list(*fields):
+                news[posting].add(student)
         seen[model.__name__] = last
-    return changed
+    return news
 
 
-def _send_all(postings: Iterable[Posting], stopped: threading.Event) -> float:
-    """Returns when to look again, should nothing change."""
-    next_look = time.time() + _RECHECK
-    for posting in postings:
-        for delivery, score in owed(posting, standings(posting)):
-            # With several servers, the one that moves the time on sends it.
-            due = Delivery.objects.filter(id=delivery.id, next_try=delivery.next_try)
-            is_due = delivery.next_try <= time.time() and not stopped.is_set()
-            if is_due and due.update(next_try=time.time() + _LEASE):
-                _send(delivery, score)
-            if delivery.sent != score:
-                next_look = min(next_look, delivery.next_try)
-    return next_look
+def _send_owed(posting: Posting, only: set[int] | None, stopped: threading.Event) -> list[float]:
+    """Returns when to try each that has not arrived."""
+    times = []
+    for delivery, score in owed(posting, standings(posting, only)):
+        # With several servers, the one that moves the time on sends it.
+        due = Delivery.objects.filter(id=delivery.id, next_try=delivery.next_try)
+        is_due = delivery.next_try <= time.time() and not stopped.is_set()
+        if is_due and due.update(next_try=time.time() + _LEASE):
+            _send(delivery, score)
+        if delivery.sent != score:
+            times.append(delivery.next_try)
+    return times
 
 
 def _score_of(standing: Standing) -> dict[str, Any]:
