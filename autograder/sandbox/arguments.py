@@ -4,19 +4,17 @@ A function among them stays in the judge and is called back. The exception is a 
 constants, which behaves the same anywhere: it travels by value and saves the round trips.
 """
 
-import dis
-import functools
+import builtins
 import pickle
+from collections import ChainMap
 from collections.abc import Callable
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType
 from typing import Any
 
-import cloudpickle
 import msgspec
 import numpy as np
 
-_PURE_MODULES = {"math", "numpy"}
-_SIDE_EFFECTS = {"STORE_DEREF", "STORE_GLOBAL", "STORE_ATTR", "IMPORT_NAME", "MAKE_FUNCTION"}
+from autograder.sandbox.closures import pickle_by_value
 
 Function = Callable[..., Any]
 
@@ -35,8 +33,8 @@ def dump(arguments: object, callbacks: list[Function], may_send_code: bool) -> b
     def replace(value: Any) -> Any:
         if not callable(value) or isinstance(value, type | np.ufunc):
             return value
-        if may_send_code and _is_constant_closure(value):
-            return _Traveller(cloudpickle.dumps(value))
+        if may_send_code and (code := _by_value(value)):
+            return _Traveller(code)
         callbacks.append(value)
         return _StayAtHome(len(callbacks) - 1)
 
@@ -70,42 +68,8 @@ def _map_leaves(function: Function, value: Any) -> Any:
     return function(value)
 
 
-def _is_constant_closure(value: object) -> bool:
+def _by_value(value: object) -> bytes | None:
     # A module's own function may be a solution, and a method would bring its object along.
-    is_nested = isinstance(value, FunctionType) and "<locals>" in value.__qualname__
-    return is_nested and reads_only_constants(value)
-
-
-def reads_only_constants(value: Any) -> bool:
-    names = globals_read_by(value.__code__)
-    if value.__dict__ or names is None:
-        return False
-    reached = [
-        *(value.__globals__.get(name) for name in names),
-        *(cell.cell_contents for cell in value.__closure__ or ()),
-        *(value.__defaults__ or ()),
-        *(value.__kwdefaults__ or {}).values(),
-    ]
-    return all(map(_is_constant, reached))
-
-
-@functools.cache
-def globals_read_by(code: CodeType) -> frozenset[str] | None:
-    """None for code that may have an effect outside itself."""
-    steps = list(dis.get_instructions(code))
-    if any(step.opname in _SIDE_EFFECTS for step in steps):
+    if not isinstance(value, FunctionType) or "<locals>" not in value.__qualname__:
         return None
-    return frozenset(step.argval for step in steps if step.opname == "LOAD_GLOBAL")
-
-
-def _is_constant(value: object) -> bool:
-    match value:
-        case None | int() | float() | complex() | str() | np.number():
-            return True
-        case tuple():
-            return all(map(_is_constant, value))
-        case np.ndarray():
-            return not value.flags.writeable and not value.dtype.hasobject
-        case ModuleType():
-            return value.__name__ in _PURE_MODULES
-    return False
+    return pickle_by_value(value, ChainMap(value.__globals__, vars(builtins)).__getitem__)

@@ -1,15 +1,13 @@
 """Which of a test's functions can be sent to the student's process, to save the round trips."""
 
-import builtins
 import pickle
 from collections.abc import Callable
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
-from autograder.sandbox.arguments import globals_read_by, reads_only_constants
+from autograder.sandbox.closures import pickle_by_value
 
 
 def is_library_code(value: Any) -> bool:
@@ -27,22 +25,12 @@ def is_library_code(value: Any) -> bool:
 
 def by_value(function: FunctionType, look_up: Callable[[str], Any]) -> bytes | None:
     """A copy with the present values of its globals, if those are all that it depends on."""
-    read = globals_read_by(function.__code__)
-    if function.__module__ != "__main__" or function.__dict__ or read is None:
-        return None
-    names: dict[str, Any] = {"__name__": "__main__"}
-    for name in read:
-        try:
-            value = function.__globals__[name] if name in function.__globals__ else look_up(name)
-        except KeyError:
-            return None
+
+    def frozen(name: str) -> Any:
+        value = function.__globals__[name] if name in function.__globals__ else look_up(name)
         if type(value) is np.ndarray:
             value = value.copy()
             value.flags.writeable = False
-        if name == "print" or value is not vars(builtins).get(name, names):
-            names[name] = value
-    copy = FunctionType(
-        function.__code__, names, function.__name__, function.__defaults__, function.__closure__
-    )
-    copy.__kwdefaults__ = function.__kwdefaults__
-    return cloudpickle.dumps(copy) if reads_only_constants(copy) else None
+        return value
+
+    return pickle_by_value(function, frozen) if function.__module__ == "__main__" else None
