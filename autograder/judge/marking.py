@@ -80,6 +80,7 @@ class Marking:
 
     def sum_up(self) -> None:
         """Put what was found on the checks and cells that it concerns."""
+        self._account_for_broken_answers()
         self._account_for_empty_answers()
         order = list(dict.fromkeys(check.exercise for check in self.checks))
         self.checks.sort(key=lambda check: order.index(check.exercise))
@@ -171,6 +172,14 @@ class Marking:
                 self.broken.add(check.id)
             if picture:
                 self.pictures.setdefault(str(check.exercise), picture)
+
+    def _account_for_broken_answers(self) -> None:
+        """A missing name is only the effect, if the cell that should define it failed."""
+        for shown in self.shown:
+            if shown.cell.role == "answer" and shown.error:
+                for check in self.losses(shown.cell.grade_id):
+                    if check.message.startswith("NameError"):
+                        check.message = f"{shown.error}\nThat led to {check.message}"
 
     def _account_for_empty_answers(self) -> None:
         if not self.notebook.file:

@@ -13,6 +13,7 @@ from autograder.judge.failures import describe_failure
 from autograder.judge.run import Run
 from autograder.sandbox import arguments
 from autograder.sandbox.limits import Stopped
+from autograder.sandbox.link.codec import overwrite
 from autograder.sandbox.messages import (
     Call,
     CallBack,
@@ -162,17 +163,12 @@ def _value(packed: Packed) -> Any:
 
 def _write_back(original: Any, now: Any) -> None:
     """Change an argument as the student's function changed it, as a local call would."""
-    if isinstance(original, np.ndarray) and isinstance(now, np.ndarray):
-        if original.flags.writeable and original.size == now.size:
-            original[...] = now.reshape(original.shape)
-    elif isinstance(original, list) and isinstance(now, list):
-        original[:] = now
-    elif isinstance(original, dict | set) and isinstance(now, type(original)):
-        original.clear()
-        original.update(now)
-    elif isinstance(original, tuple) and isinstance(now, tuple):
+    if isinstance(original, tuple) and isinstance(now, tuple):
         for item, item_now in zip(original, now, strict=False):
             _write_back(item, item_now)
+    elif isinstance(now, list | dict | set | np.ndarray) and isinstance(original, type(now)):
+        with contextlib.suppress(ValueError):  # an array that is read-only, or of another size
+            overwrite(original, now)
 
 
 def _as_exception(failure: Failure, description: str) -> StudentError:

@@ -6,7 +6,7 @@ import msgspec
 
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.link.briefing import Brief, Habits
-from autograder.sandbox.values import Packed
+from autograder.sandbox.values import Packed, Tagged
 
 # What code lacked here that it may have had at the student's desk.
 Refusal = Literal["access", "package"]
@@ -56,7 +56,7 @@ class Failure(msgspec.Struct, array_like=True):
     refusal: Refusal | None = None
 
 
-class Message(msgspec.Struct, tag=True, array_like=True):
+class Message(Tagged):
     pass
 
 

@@ -18,30 +18,30 @@ MAX_ARRAY_CELLS = 2**25
 Kind = Literal["list", "tuple", "set", "dict"]
 
 
-class _Tagged(msgspec.Struct, tag=True, array_like=True):
+class Tagged(msgspec.Struct, tag=True, array_like=True):
     pass
 
 
-class Collection(_Tagged):
+class Collection(Tagged):
     kind: Kind
     items: list[Packed]
 
 
-class Array(_Tagged):
+class Array(Tagged):
     dtype: Annotated[str, msgspec.Meta(pattern=r"^[<>|][biufc]\d{1,2}$")]
     shape: Annotated[list[Annotated[int, msgspec.Meta(ge=0)]], msgspec.Meta(max_length=32)]
     data: bytes
     is_scalar: bool
 
 
-class Scalar(_Tagged):
+class Scalar(Tagged):
     """A value for which MessagePack has no type, or none that a union can tell apart."""
 
     kind: Literal["int", "complex", "bytes"]
     data: bytes
 
 
-class Other(_Tagged):
+class Other(Tagged):
     type_name: str
 
 

@@ -1,5 +1,6 @@
 """Typed, size-capped messages over a socket."""
 
+import os
 import socket
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -34,8 +35,11 @@ class Wire(Generic[Incoming]):
         self.connection = connection
         self._decoder = decoder
         self._tick = tick
+        self._pid = os.getpid()
 
     def send(self, message: Message) -> None:
+        if os.getpid() != self._pid:  # student code forked, and the child has come back here
+            os._exit(0)
         body = msgspec.msgpack.encode(message)
         if len(body) > MAX_MESSAGE_BYTES:
             raise ValueError(f"the value is larger than {MAX_MESSAGE_BYTES // MEGABYTE} MB")

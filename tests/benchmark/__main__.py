@@ -3,6 +3,7 @@
 import click
 
 from tests.benchmark.beside_nbgrader import beside_nbgrader
+from tests.benchmark.beside_otter import beside_otter
 from tests.benchmark.cluster import cluster, cluster_waiting
 from tests.benchmark.commands import class_sizes
 from tests.benchmark.each_assignment import each_assignment
@@ -16,6 +17,7 @@ compile_package()
 click.Group(
     commands=[
         beside_nbgrader,
+        beside_otter,
         each_assignment,
         hostile_class,
         deadline,

@@ -215,3 +215,16 @@ def test_a_check_sees_only_the_figures_that_it_has_had_drawn(tmp_path):
     course = Course(tmp_path, [answer("draw", draw)], checks=checks)
     course.hand_in("ann", draw=draw)
     assert course.grade().failed("ann") == {"test_drawn_by_itself"}
+
+
+def test_an_answer_that_python_cannot_read_is_given_as_the_cause(tmp_path):
+    checks = """
+        @pytest.mark.check("one", points=1)
+        def test_one(student):
+            assert student.one() == 1
+        """
+    cells = [answer("one", "def one():\n    return 1"), graded("cell", "assert one() == 1")]
+    course = Course(tmp_path, cells, checks=checks)
+    course.hand_in("ann", one="def one()\n    return 1")
+    told = [check["message"].splitlines()[:2] for check in course.grade()["ann"]["checks"]]
+    assert told == [["SyntaxError: expected ':'", "  in one, line 1: def one()"]] * 2

@@ -51,7 +51,7 @@ class Server:
 
     def start(self, connection: socket.socket) -> NoReturn:
         random.setstate(self._random_state)  # a fork reseeds it
-        self._wire, self._pid = Wire(connection, REQUESTS), os.getpid()
+        self._wire = Wire(connection, REQUESTS)
         self._shell.outputs.capture_native()
         self._wire.send(Ready())
         self._serve()
@@ -61,18 +61,13 @@ class Server:
             while True:
                 request = self._wire.receive()
                 try:
-                    self._send(self._answer(request))
+                    self._wire.send(self._answer(request))
                 except BaseException as error:
-                    self._send(Raised(self._shell.describe(error)))
+                    self._wire.send(Raised(self._shell.describe(error)))
         except Closed:
             os._exit(0)
         finally:
             os._exit(1)
-
-    def _send(self, reply: Reply) -> None:
-        if os.getpid() != self._pid:  # student code forked, and the child has come back here
-            os._exit(0)
-        self._wire.send(reply)
 
     def _answer(self, request: Request) -> Reply:
         match request:
@@ -123,7 +118,7 @@ class Server:
                 # The default action ends the branch even in the middle of C code.
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
                 self._shell.displayed = []
-                self._wire, self._pid = Wire(connection, REQUESTS), os.getpid()
+                self._wire = Wire(connection, REQUESTS)
                 self._serve()
         return BranchEnded(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
 
@@ -142,7 +137,7 @@ class Server:
 
     def _call_back(self, index: int, /, *args: Any, **kwargs: Any) -> Any:
         with self._calling_back:
-            self._send(CallBack(index, pack((args, kwargs))))
+            self._wire.send(CallBack(index, pack((args, kwargs))))
             result = self._wire.receive()
         assert isinstance(result, CallBackResult)
         if result.error is not None:

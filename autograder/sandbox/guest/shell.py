@@ -29,7 +29,7 @@ from autograder.sandbox.guest.shell_parts import (
     Publisher,
     Transformer,
 )
-from autograder.sandbox.link.raising import ORIGIN
+from autograder.sandbox.link.raising import ORIGIN, builtin_base
 from autograder.sandbox.messages import CellDone, Failure, Frame, Refusal, RunCell
 from autograder.sandbox.values import text
 
@@ -124,9 +124,10 @@ class Shell(InteractiveShell):
         if isinstance(origin := vars(error).get(ORIGIN), Failure):
             return msgspec.structs.replace(origin, frames=frames[:1] + origin.frames[-_MAX_FRAMES:])
         del frames[1:-_MAX_FRAMES]
-        base = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
         message = text(message[:_MAX_MESSAGE])
-        return Failure(type(error).__name__, base.__name__, message, frames, _refusal_in(error))
+        return Failure(
+            type(error).__name__, builtin_base(error), message, frames, _refusal_in(error)
+        )
 
     def forget_everything(self) -> None:
         self.reset(new_session=True)

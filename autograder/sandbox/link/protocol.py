@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import socket
 import threading
 from collections.abc import Callable
@@ -11,38 +10,35 @@ from typing import Literal
 import msgspec
 
 from autograder.sandbox.messages import Failure, Message
+from autograder.sandbox.values import Tagged
 from autograder.sandbox.wire import Closed, Wire
 
 
-class _Tagged(msgspec.Struct, tag=True, array_like=True):
-    pass
-
-
-class Made(_Tagged):
+class Made(Tagged):
     """Data of one of the types in `forms`."""
 
     form: str
     parts: list[Exact]
 
 
-class Raw(_Tagged):
+class Raw(Tagged):
     data: bytes
 
 
-class Lent(_Tagged):
+class Lent(Tagged):
     """A test's list, array or the like. Changes that the student's code makes to it come back."""
 
     number: int
     value: Exact
 
 
-class Yours(_Tagged):
+class Yours(Tagged):
     """The receiver's own object, which it had lent or given a handle to."""
 
     number: int
 
 
-class Handle(_Tagged):
+class Handle(Tagged):
     """An object that stays with the sender."""
 
     number: int
@@ -51,17 +47,17 @@ class Handle(_Tagged):
     specials: list[str]
 
 
-class ErrorClass(_Tagged):
+class ErrorClass(Tagged):
     number: int
     name: str
     bases: list[Exact]
 
 
-class Module(_Tagged):
+class Module(Tagged):
     name: str
 
 
-class Pickled(_Tagged):
+class Pickled(Tagged):
     """Only ever unpacked on the student's side."""
 
     data: bytes
@@ -102,7 +98,6 @@ class Line:
         self._wire = Wire(connection, _DECODER)
         self._answer = answer
         self._turn = threading.RLock()
-        self._pid = os.getpid()
 
     def ask(self, question: Ask) -> Answer:
         with self._turn:
@@ -116,8 +111,6 @@ class Line:
             self._send(self._answer(message))
 
     def _send(self, message: Message) -> None:
-        if os.getpid() != self._pid:  # student code forked, and the child has come back here
-            os._exit(0)
         try:
             self._wire.send(message)
         except (Closed, OSError) as error:

@@ -13,6 +13,10 @@ ORIGIN = "_raised_by_the_notebook"
 _TEST_RUNNERS = ("unittest", "pytest", "_pytest", "nose")
 
 
+def builtin_base(error: BaseException) -> str:
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
+
+
 def error_parts(error: BaseException) -> tuple[Any, ...]:
     attributes = {name: value for name, value in vars(error).items() if name[:1] != "_"}
     return type(error), error.args, attributes

@@ -28,7 +28,7 @@ from autograder.sandbox.link.protocol import (
     Yours,
 )
 from autograder.sandbox.link.proxies import Proxy, make_proxy, place_of
-from autograder.sandbox.link.raising import error_class, remake_error
+from autograder.sandbox.link.raising import builtin_base, error_class, remake_error
 from autograder.sandbox.link.travel import by_value, is_library_code
 from autograder.sandbox.link.watchfulness import Watchfulness
 from autograder.sandbox.messages import Failure
@@ -220,7 +220,5 @@ class Remote(codec.Packer):
                 self._watch.asking(question, ())
             return Answer(self.pack(self._lent[function.number](*args, **kwargs)))
         except Exception as error:
-            base = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-            return Answer(
-                None, Failure(type(error).__name__, base.__name__, ascii(str(error))[1:-1], [])
-            )
+            message = ascii(str(error))[1:-1]
+            return Answer(None, Failure(type(error).__name__, builtin_base(error), message, []))
