@@ -52,7 +52,7 @@ def add_term(course, people):
     scored = [sample for sample in samples if sample.score]
     for folder in sorted(course.glob("assignments/0*")):
         posting = posting_of(folder.name)
-        posting.is_published = True
+        posting.is_published, posting.is_released = True, posting.name != BUSY
         posting.save()
         chosen = [
             # The first student's pages are timed, so they must have something on them.

@@ -14,6 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 import click
 import psutil
 
+from autograder.course.demo_class import write_demo_class
 from tests.benchmark.by_size import print_table, sizes_argument
 from tests.benchmark.commands import write_canvas_file
 from tests.benchmark.filling import BUSY, fill, token_of, username
@@ -32,14 +33,14 @@ def pages(sizes):
     columns = {}
     with tempfile.TemporaryDirectory() as folder:
         autograder("init", model := Path(folder, "model"))
-        autograder("demo", "--out", demo := Path(folder, "demo"))
-        autograder("grade", BUSY, demo / "made-up-class", "--out", demo, cwd=model)
+        write_demo_class(notebooks := Path(folder, "class"))
+        autograder("grade", BUSY, notebooks, "--out", Path(folder, "out"), cwd=model)
         for size in sizes:
             fill(course := shutil.copytree(model, Path(folder, "course")), "term", size)
             start = time.perf_counter()
             with Service(course, env={"no_proxy": "*"}) as service:
                 started = {"`serve`, until it listens": time.perf_counter() - start}
-                columns[size] = started | _Visit(service, size, demo / "made-up-class").times
+                columns[size] = started | _Visit(service, size, notebooks).times
             shutil.rmtree(course)
     print_table("Milliseconds", columns, lambda seconds: f"{1000 * seconds:,.0f}")
 

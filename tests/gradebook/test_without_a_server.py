@@ -32,7 +32,7 @@ def test_decisions_survive_a_regrade_and_a_backup(course, tmp_path, monkeypatch)
     course.hand_in("bo", x="x = 2")
     course.hand_in("cy").write_text("{")
     course.hand_in("di")
-    (course.root / "class.csv").write_text("id,name\nANN,Ann Ås\neve,Eve")
+    (course.root / "class.csv").write_text("id,name\nANN,Ann Ås\neve,Eve\nfay,Fay")
     course.run("roster", "class.csv")
     assert course.grade(record=True)["eve"]["status"] == "missing"
 
@@ -47,7 +47,8 @@ def test_decisions_survive_a_regrade_and_a_backup(course, tmp_path, monkeypatch)
     assert "0 answers left" in course.run("marks", "hw", *sheets)
 
     assert "5.5 of 10" in course.run("override", "hw", "bo", "one", 3, "--why", "half right")
-    course.run("excuse", "hw", "di", "--why", "ill")
+    for student in ("di", "fay"):
+        course.run("excuse", "hw", student, "--why", "ill")
     mended = save(tmp_path / "mended.ipynb", CELLS)
     assert "6 of 10" in course.run("replace", "hw", "cy", mended, "--why", "cut short")
 
@@ -56,12 +57,14 @@ def test_decisions_survive_a_regrade_and_a_backup(course, tmp_path, monkeypatch)
     again = course.grade(record=True)
     assert [again[student]["score"] for student in ("ann", "bo", "cy")] == [7.5, 5.5, 5]
     assert "Très bien" in again.feedback("ann")
+    assert again["fay"]["message"] == "Excused. Nothing was handed in."
     expected = {
         "ANN": ("7.5", "graded"),
         "bo": ("5.5", "graded"),
         "cy": ("5", "graded"),
         "di": ("", "excused"),
         "eve": ("", "missing"),
+        "fay": ("", "excused"),
     }
     assert grades(course) == expected
     pages = {page: page.stat().st_ino for page in again.out.glob("feedback/*")}
