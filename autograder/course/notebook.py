@@ -14,6 +14,7 @@ from autograder.errors import InputError
 
 SCHEMA_VERSION = 3
 SKIP_TAG = "skip-execution"
+ILLUSTRATION_TAG = "illustration"
 
 # "plain" cells are the instructor's, but students may edit them. "own" cells are a student's.
 Role = Literal["answer", "test", "task", "locked", "plain", "own"]
@@ -38,6 +39,8 @@ class Cell(msgspec.Struct, frozen=True):
     solutions: tuple[tuple[str, str], ...] = ()
     metadata: dict[str, Any] = msgspec.field(default_factory=dict)
     is_skipped: bool = False
+    # It only shows something, so scores can do without it.
+    is_illustration: bool = False
 
     @property
     def is_code(self) -> bool:
@@ -175,4 +178,5 @@ def _load_cell(
         solutions=tuple(imported),
         metadata=raw.metadata or {},
         is_skipped=role != "test" and skipping in raw.tags,
+        is_illustration=role in ("plain", "locked") and ILLUSTRATION_TAG in raw.tags,
     )

@@ -57,7 +57,7 @@ class Judge:
         def mark(notebook: Rebuilt, placement: Placement) -> Marking:
             allowance = Allowance(assignment.settings.limits)
             with self._marking(notebook, assignment.data_files, placement, allowance) as marking:
-                marking.mark()
+                marking.mark(scores_only=showing.has_secrets(self.plan, notebook))
             refusals.update(allowance.refusals)
             return marking
 
@@ -181,7 +181,7 @@ class Judge:
                     scored, retries, self.plan.assignment.course
                 )
                 with self._marking(mended, files, placement, allowance) as second:
-                    second.mark(only=retries)
+                    second.mark(only=retries, scores_only=True)
                 follow_through.merge(scored, second, retries)
             scored.sum_up()
             markings.append(scored)

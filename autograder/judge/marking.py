@@ -8,6 +8,7 @@ from autograder.course.version import digest
 from autograder.intake.matching import is_unanswered
 from autograder.intake.rebuild import Rebuilt
 from autograder.judge import cells as in_notebook
+from autograder.judge import needless
 from autograder.judge.failures import describe_failure, describe_stop
 from autograder.judge.picture import Picture
 from autograder.judge.plan import Plan
@@ -55,12 +56,14 @@ class Marking:
     def mark(self, only: Container[str] | None = None, *, scores_only: bool = False) -> None:
         """`only` names the exercises whose checks are wanted, if not all are.
 
-        With `scores_only`, the cells below the last check are left to the run for feedback.
+        With `scores_only`, what has no bearing on a score is left to the run for feedback.
         """
         cells = self.notebook.cells
-        end = self._plan.end_of_checks(self.notebook.name, cells) if scores_only else len(cells)
+        left_out = needless.for_feedback(cells) if self._after else set()
+        if scores_only:
+            left_out = needless.for_scores(self._plan, self.notebook.name, cells)
         for index in range(len(cells)):
-            self._take_cell(index, is_run=index < end)
+            self._take_cell(index, is_run=index not in left_out)
             ends_here = index + 1 == len(cells) or cells[index + 1].is_code_answer
             if ends_here and self._tested and (only is None or self._tested in only):
                 self._run_pytest_checks(self._plan.checks_of(self.notebook.name, self._tested))
@@ -109,12 +112,12 @@ class Marking:
         if cell.role == "answer" and index and cells[index - 1].role in ("plain", "locked"):
             shown.task = cells[index - 1].source if cells[index - 1].type == "markdown" else ""
         is_theirs = cell.role in ("answer", "own")
+        # What comes before the first answer is the same for everyone, so it is not drawn.
+        is_of_interest = is_theirs or self._exercise is not None
 
         if not is_run:
-            self.muted |= cell.is_code and bool(cell.source.strip())
+            self.muted |= is_of_interest and cell.is_code and bool(cell.source.strip())
         elif cell.is_code and self.notebook.file:
-            # What comes before the first answer is the same for everyone, so it is not drawn.
-            is_of_interest = is_theirs or self._exercise is not None
             ran = self._run_cell(index, show=self._show and is_of_interest)
             self.muted |= is_of_interest and ran.done.muted and cell.role != "test"
             shown.outputs = ran.done.outputs if self._show else []

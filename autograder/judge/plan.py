@@ -47,12 +47,6 @@ class Plan:
     def checks_of(self, notebook: str, exercise: str) -> list[Check]:
         return [c for c in self.pytest_checks if (c.notebook, c.exercise) == (notebook, exercise)]
 
-    def end_of_checks(self, notebook: str, cells: list[Cell]) -> int:
-        """The cells from this place on have no bearing on a score."""
-        checked = {check.exercise for check in self.pytest_checks if check.notebook == notebook}
-        ends = [index + 1 for index, cell in enumerate(cells) if cell.role == "test"]
-        return max(ends + [place_of_checks(cells, exercise) for exercise in checked], default=0)
-
     @property
     def max_score(self) -> float:
         cells = (cell for notebook in self.assignment.notebooks for cell in notebook.cells)

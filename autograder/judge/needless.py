@@ -1,0 +1,41 @@
+"""Which cells a run can leave out, as neither a score nor the feedback depends on them."""
+
+import functools
+
+from autograder.course.names import reads_from_above, statements_of
+from autograder.course.notebook import Cell
+from autograder.judge.plan import Plan, place_of_checks
+
+
+def for_scores(plan: Plan, notebook: str, cells: list[Cell]) -> set[int]:
+    """Illustrations, and all below the last check."""
+    ends = [index + 1 for index, cell in enumerate(cells) if cell.role == "test"] + [
+        place_of_checks(cells, cell.grade_id)
+        for cell in cells
+        if cell.is_code_answer and plan.checks_of(notebook, cell.grade_id)
+    ]
+    end = max(ends, default=0)
+    return _unused_illustrations(cells[:end], end) | set(range(end, len(cells)))
+
+
+def for_feedback(cells: list[Cell]) -> set[int]:
+    """Illustrations above the first exercise. They are the same for everyone, and never shown."""
+    starts = (index for index, cell in enumerate(cells) if cell.role in ("answer", "task"))
+    return _unused_illustrations(cells, next(starts, 0))
+
+
+def _unused_illustrations(cells: list[Cell], end: int) -> set[int]:
+    """None of them if any other cell, a student's too, uses a name that they set."""
+    places = {index for index, cell in enumerate(cells[:end]) if cell.is_illustration}
+    bound = {name for index in places for name in _names(cells[index].source)[0]}
+    others = (cell for index, cell in enumerate(cells) if cell.is_code and index not in places)
+    return (
+        places if places and all(bound.isdisjoint(_names(it.source)[1]) for it in others) else set()
+    )
+
+
+@functools.lru_cache(256)
+def _names(source: str) -> tuple[set[str], set[str]]:
+    """Those that a cell binds, and those that it takes from other cells."""
+    statements = statements_of(source)
+    return {name for it in statements for name in it.binds}, reads_from_above(statements)
