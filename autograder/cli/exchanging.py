@@ -1,6 +1,10 @@
 """The commands that move files into and out of the gradebook."""
 
+import io
+import shutil
+import tempfile
 from pathlib import Path
+from typing import IO
 
 import click
 
@@ -60,7 +64,7 @@ def sheets(assignment: str, out: Path, markers: int, anonymous: bool, course: Pa
         raise InputError(f"{taken[0]} may hold someone's marks; move it, or choose another --out.")
     contents = marking.sheets(posting, markers, with_names=not anonymous)
     for path, content in zip(paths, contents, strict=True):
-        _write(path, content)
+        _write(path, io.BytesIO(content))
 
 
 @click.command()
@@ -121,7 +125,7 @@ def export(
     if not posting:
         open_course(course)
     from autograder.gradebook.export import grades_table
-    from autograder.gradebook.lms_export import feedback_zip, fill_in
+    from autograder.gradebook.lms_export import fill_in, write_feedback_zip
     from autograder.gradebook.models import Posting
     from autograder.report.terminal import print_lines
 
@@ -135,11 +139,14 @@ def export(
         postings = [posting] if posting else list(Posting.objects.order_by("name"))
         content = grades_table(postings, as_nbgrader=nbgrader)
     if out:
-        _write(out, content)
+        _write(out, io.BytesIO(content))
     else:
         click.echo(content, nl=False)
     if posting and feedback:
-        _write(feedback, feedback_zip(posting))
+        with tempfile.TemporaryFile() as packed:  # so that a failure leaves no half of a zip
+            write_feedback_zip(posting, packed)
+            packed.seek(0)
+            _write(feedback, packed)
 
 
 @click.command()
@@ -183,7 +190,8 @@ def move(url: str, course: Path | None) -> None:
     click.echo(f"Copied {count} rows. Set {database.URL_VARIABLE} to that URL from now on.")
 
 
-def _write(path: Path, content: bytes) -> None:
+def _write(path: Path, content: IO[bytes]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
+    with path.open("wb") as file:
+        shutil.copyfileobj(content, file)
     click.echo(f"Wrote {path}", err=True)  # the grades may be going to standard output

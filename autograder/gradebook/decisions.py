@@ -113,4 +113,6 @@ def check_called(attempt: Attempt, name: str) -> Check:
 def spelled(value: object, posting: Posting) -> str:
     if isinstance(value, datetime):
         return moment(posting.local(value))
-    return "none" if value is None else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value).removesuffix(".0")

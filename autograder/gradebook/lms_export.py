@@ -79,11 +79,6 @@ def fill_in(
     return filled
 
 
-def feedback_zip(posting: Posting) -> bytes:
-    write_feedback_zip(posting, packed := io.BytesIO())
-    return packed.getvalue()
-
-
 def write_feedback_zip(posting: Posting, file: IO[bytes]) -> None:
     """Each page is named so that the LMS which the work came from gives it to its student."""
     origins, taken = _origins(posting), set()

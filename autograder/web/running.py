@@ -22,6 +22,7 @@ from autograder.web.guards import as_staff, typed
 from autograder.web.rendering import download, page
 from autograder.web.site import site
 from autograder.web.students import uploaded
+from autograder.wording import counted
 
 _LISTED = 500
 
@@ -62,7 +63,8 @@ def batch(request: HttpRequest, name: str) -> HttpResponse:
         contents = {it.student: contents_of(it, assignment) for it in hand_ins}
         new = submit_batch(posting, hand_ins, contents)
     site().dispatcher.wake()
-    messages.success(request, f"Found the work of {len(hand_ins)} students, {new} of it new.")
+    students = counted(len(hand_ins), "student")
+    messages.success(request, f"Found the work of {students}, {new} of it new.")
     if strays:
         messages.error(request, f"These belong to nobody: {', '.join(strays[:_LISTED])}")
     return redirect("by-student", name)

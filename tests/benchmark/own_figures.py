@@ -1,15 +1,11 @@
-"""What a notebook's figures cost with no grader: the time in Matplotlib, to make and draw each."""
+"""What a notebook's figures cost with no grader: the cells that make them, and one drawing."""
 
 import contextlib
 import io
-import signal
 import time
-import traceback
 import warnings
 
 from autograder.course.names import parse
-
-SAMPLE_SECONDS = 0.001
 
 
 def seconds_in_figures(cells):
@@ -17,39 +13,15 @@ def seconds_in_figures(cells):
     import matplotlib.pyplot as plt
 
     plt.switch_backend("agg")
-    code = [cell for cell in cells if cell["cell_type"] == "code"]
-    first = [cell["metadata"].get("nbgrader", {}).get("solution") for cell in code].index(True)
-    names, samples = {}, []
-
-    def run(part):
-        for cell in part:
+    names, seconds, is_shown = {}, 0, False
+    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+            is_shown = is_shown or cell["metadata"].get("nbgrader", {}).get("solution")
+            start = time.perf_counter()
             exec(compile(parse("".join(cell["source"])), "cell", "exec"), names)
             for number in plt.get_fignums():
                 plt.figure(number).savefig(io.BytesIO(), format="png")
+            if is_shown and plt.get_fignums():
+                seconds += time.perf_counter() - start
             plt.close("all")
-
-    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-        run(code[:first])
-        with _sampling(samples):
-            run(code[first:])
-    return sum(samples)
-
-
-@contextlib.contextmanager
-def _sampling(samples):
-    last = time.process_time()
-
-    def sample(_, frame):
-        nonlocal last
-        modules = (it.f_globals.get("__name__", "") for it, _ in traceback.walk_stack(frame))
-        seconds = time.process_time() - last
-        if any(name.startswith("matplotlib") for name in modules):
-            samples.append(seconds)
-        last = time.process_time()
-
-    signal.signal(signal.SIGPROF, sample)
-    signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+    return seconds
