@@ -9,11 +9,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.util import Finalize
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import psutil
 
 from autograder.judge.judge import Judge
+
+if TYPE_CHECKING:
+    from multiprocessing.sharedctypes import Synchronized
 
 _judge: Judge | Exception
 
@@ -46,12 +49,14 @@ class Pool:
     def __init__(self, make_judge: Callable[[], Judge], size: int, start: str = "fork") -> None:
         """Forked workers inherit the collected checks. A process with threads must spawn."""
         self.size = size
+        context = multiprocessing.get_context(start)
+        fills_the_machine = hasattr(os, "sched_setaffinity") and size == available_cores()
         self._start = functools.partial(
             ProcessPoolExecutor,
             size,
-            multiprocessing.get_context(start),
+            context,
             initializer=_start_worker,
-            initargs=(make_judge,),
+            initargs=(make_judge, context.Value("i") if fills_the_machine else None),
         )
         self._executor = self._start()
 
@@ -70,8 +75,18 @@ class Pool:
         self._executor.shutdown()
 
 
-def _start_worker(make_judge: Callable[[], Judge]) -> None:
+def _keep_to_one_core(started: "Synchronized[int]") -> None:
+    """A worker and its forks take turns, and waking one on another core is slow."""
+    cores = sorted(os.sched_getaffinity(0))
+    with started:
+        started.value += 1
+        os.sched_setaffinity(0, [cores[started.value % len(cores)]])
+
+
+def _start_worker(make_judge: Callable[[], Judge], started: "Synchronized[int] | None") -> None:
     global _judge
+    if started:
+        _keep_to_one_core(started)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent ends its workers
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:

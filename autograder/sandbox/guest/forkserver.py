@@ -21,6 +21,7 @@ from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.guest.server import Server
 from autograder.sandbox.guest.shell import Shell
 from autograder.sandbox.guest.threads import has_threads
+from autograder.sandbox.link.practice import practise
 from autograder.sandbox.messages import NUMBER_BYTES, Outlet, RunCell, Setup
 from autograder.sandbox.readable import Readable
 from autograder.sandbox.shared_memory import mount_shared_memory
@@ -53,6 +54,7 @@ def _fork_outlets(setup_file: Path) -> None:
         setup.imports = [name for name in setup.imports if name.partition(".")[0] != unsafe]
         setup_file.write_bytes(msgspec.msgpack.encode(setup))
         os.execv(sys.executable, sys.orig_argv)
+    practise(shell.describe, _ROUNDS)
     gc.freeze()  # or a collection in a fork would copy every page that holds an object
     gc.enable()
     for outlet in setup.outlets:
