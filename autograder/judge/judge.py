@@ -111,6 +111,8 @@ class Judge:
         files: Mapping[str, Path],
         placement: Placement,
         allowance: Allowance | None = None,
+        *,
+        may_spoil: bool = False,
     ) -> Run:
         assignment = self.plan.assignment
         watch = Watch(allowance or Allowance(assignment.settings.limits))
@@ -120,8 +122,9 @@ class Judge:
                 start_process, self._warm.examiners, assignment.provided_files, watch
             ),
             is_our_python=assignment.settings.python is None,
+            refund=functools.partial(setattr, watch.allowance, "seconds", watch.allowance.seconds),
         )
-        return Run(cells, placement.outside, start)
+        return Run(cells, placement.outside, start, may_spoil=may_spoil)
 
     def close(self) -> None:
         self._warm.close()
@@ -200,7 +203,8 @@ class Judge:
         show: bool = False,
         after: Marking | None = None,
     ) -> Iterator[Marking]:
-        with contextlib.closing(self.start(notebook.cells, files, placement, allowance)) as run:
+        run = self.start(notebook.cells, files, placement, allowance, may_spoil=not show)
+        with contextlib.closing(run):
             yield Marking(self.plan, notebook, run, show=show, after=after)
 
     def _sum_up(self, submission: Submission, markings: list[Marking], doubts: list[str]) -> Graded:

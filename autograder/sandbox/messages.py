@@ -86,7 +86,9 @@ class Serve(Message):
 
 
 class Branch(Message):
-    """Fork, and serve in the fork on the socket that follows."""
+    """Serve on the socket that follows until it closes: in a fork, unless `in_place`."""
+
+    in_place: bool = False
 
 
 class Get(Message):
