@@ -1,5 +1,6 @@
 """Answers that no student wrote: the blank, and the solution."""
 
+import functools
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
@@ -21,7 +22,9 @@ def blank_answers(assignment: Assignment) -> Answers:
 
 def mended_answer(course: Path, answer: Cell) -> str:
     """Puts the solution in the place of the student's functions, and leaves their helpers be."""
-    return "\n".join(
-        enclosed(source_of(course, [(module, name)]), name, name)
-        for module, name in answer.solutions
-    )
+    return "\n".join(_enclosed_solution(course, *solution) for solution in answer.solutions)
+
+
+@functools.cache
+def _enclosed_solution(course: Path, module: str, name: str) -> str:
+    return enclosed(source_of(course, [(module, name)]), name, name)

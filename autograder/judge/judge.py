@@ -42,6 +42,7 @@ class Judge:
         self._start_warm = functools.partial(
             WarmProcess,
             assignment.imports,
+            [it.released for book in assignment.notebooks for it in book.cells if it.is_code],
             [assignment.course, assignment.config.root, assignment.folder, *secrets],
             assignment.settings.limits,
             assignment.settings.python,

@@ -26,6 +26,8 @@ class Setup(msgspec.Struct):
 
     outlets: list[Outlet]
     imports: list[str]
+    # As students get them, so they hold no secret.
+    cells: list[str]
     secrets: list[str]
     limits: Limits
     confined: bool

@@ -113,7 +113,7 @@ class GuestProcess:
         return examined
 
     def branch(self, seconds: float | None = None, *, in_place: bool = False) -> GuestProcess:
-        """A throw-away fork, which leaves this process as it is. Or, `in_place`, this one itself."""
+        """A throw-away fork, which leaves this process as it is; or, `in_place`, itself."""
         ours, theirs = socket.socketpair()
         with theirs, contextlib.ExitStack() as on_failure:
             on_failure.callback(ours.close)

@@ -63,6 +63,7 @@ class WarmProcess:
     def __init__(
         self,
         imports: Iterable[str],
+        cells: Iterable[str],
         secrets: Iterable[Path],
         limits: Limits,
         python: str | None,
@@ -78,7 +79,7 @@ class WarmProcess:
         ]
         hidden = [str(path.resolve()) for path in secrets]
         borrowed = [place for place in sys.path if python and place.endswith("-packages")]
-        setup = Setup(outlets, list(imports), hidden, limits, confined, borrowed)
+        setup = Setup(outlets, list(imports), list(cells), hidden, limits, confined, borrowed)
         self._python = python
         (base / "setup").write_bytes(msgspec.msgpack.encode(setup))
         self._log = (base / "log").open("w+", errors="replace")

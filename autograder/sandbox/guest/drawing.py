@@ -1,6 +1,7 @@
 """Draws a figure in one pass, with room to spare, and trims it. Jupyter makes two passes."""
 
 import io
+import os
 import sys
 from typing import Any
 
@@ -20,7 +21,7 @@ def quick_png(value: Any) -> bytes | None:
     from PIL import Image
 
     value.canvas.print_figure(
-        io.BytesIO(),
+        os.devnull,
         format="raw",
         dpi=value.dpi,
         facecolor=value.get_facecolor(),

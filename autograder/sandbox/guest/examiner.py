@@ -86,7 +86,7 @@ class Examiner:
         self._builtins.find = lambda name: self._provided[name][0]
         for step in steps[self._steps_taken :]:
             try:
-                exec(step.source or "raise NameError", self._names)
+                exec(self._shell.compile.statement(step.source or "raise NameError"), self._names)
             except Exception:  # it builds on an answer, so its names are the student's
                 for name in step.names:
                     for names in (self._names, self._provided, self._builtins):

@@ -54,6 +54,8 @@ def _fork_outlets(setup_file: Path) -> None:
         setup.imports = [name for name in setup.imports if name.partition(".")[0] != unsafe]
         setup_file.write_bytes(msgspec.msgpack.encode(setup))
         os.execv(sys.executable, sys.orig_argv)
+    for source in setup.cells:
+        shell.compile.prepare(shell.input_transformer_manager.transform_cell(source))
     practise(shell.describe, _ROUNDS)
     gc.freeze()  # or a collection in a fork would copy every page that holds an object
     gc.enable()

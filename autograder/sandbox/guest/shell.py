@@ -19,9 +19,9 @@ from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from autograder.sandbox.guest.compiler import Compiler
 from autograder.sandbox.guest.outputs import MIME_TYPES, Outputs, redirect_streams
 from autograder.sandbox.guest.shell_parts import (
-    Compiler,
     Events,
     Formatter,
     History,
@@ -44,6 +44,7 @@ class Shell(InteractiveShell):
     execution_count: Any = 1
     last_execution_succeeded: Any = True
     last_execution_result: Any = None
+    compile: Compiler
 
     def __init__(self) -> None:
         self.outputs = Outputs()
@@ -75,6 +76,8 @@ class Shell(InteractiveShell):
     def run(self, cell: RunCell) -> CellDone:
         self._cell_numbers[self.execution_count] = cell.number
         self._failure = None
+        if self.ast_transformers:  # they change a tree in place
+            self.compile.forget_prepared()
         self.outputs.begin(cell.output_room)
         value = None
         try:

@@ -9,7 +9,6 @@ import re
 import sys
 from typing import Any
 
-from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.events import EventManager
@@ -86,8 +85,3 @@ class History(HistoryManager):
     _i: Any = ""
     _ii: Any = ""
     _iii: Any = ""
-
-
-class Compiler(CachingCompiler):
-    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
-        return f"<ipython-input-{number}-{hash(transformed_code) & 0xFFFFFFFFFFFF:012x}>"
