@@ -34,10 +34,12 @@ def each_assignment(names):
         listed = answers["listed"]
         spread = (listed[number * len(listed) // SIZE] for number in range(SIZE))
         wrong = [filled(right, **{entry["exercise"]: entry["source"]}) for entry in spread]
-        seconds_in_figures(right)  # for the imports
-        drawing = [seconds_in_figures(right) for _ in range(FIGURE_RUNS)]
+        seconds_in_figures(path.stem, right)  # for the imports
+        drawing = [seconds_in_figures(path.stem, right) for _ in range(FIGURE_RUNS)]
         each = _seconds_for_each(path.stem, [right, *(it for one in wrong for it in (right, one))])
-        figures = median(drawing + [seconds_in_figures(right) for _ in range(FIGURE_RUNS)])
+        figures = median(
+            drawing + [seconds_in_figures(path.stem, right) for _ in range(FIGURE_RUNS)]
+        )
         times = [figures, median(each[::2]) - figures, median(each[1::2]) - figures]
         click.echo(f"| {path.stem} | " + " | ".join(f"{1000 * it:.0f} ms" for it in times) + " |")
 
