@@ -112,8 +112,6 @@ class Judge:
         files: Mapping[str, Path],
         placement: Placement,
         allowance: Allowance | None = None,
-        *,
-        may_spoil: bool = False,
     ) -> Run:
         assignment = self.plan.assignment
         watch = Watch(allowance or Allowance(assignment.settings.limits))
@@ -123,9 +121,8 @@ class Judge:
                 start_process, self._warm.examiners, assignment.provided_files, watch
             ),
             is_our_python=assignment.settings.python is None,
-            refund=functools.partial(setattr, watch.allowance, "seconds", watch.allowance.seconds),
         )
-        return Run(cells, placement.outside, start, may_spoil=may_spoil)
+        return Run(cells, placement.outside, start)
 
     def close(self) -> None:
         self._warm.close()
@@ -204,8 +201,7 @@ class Judge:
         show: bool = False,
         after: Marking | None = None,
     ) -> Iterator[Marking]:
-        run = self.start(notebook.cells, files, placement, allowance, may_spoil=not show)
-        with contextlib.closing(run):
+        with contextlib.closing(self.start(notebook.cells, files, placement, allowance)) as run:
             yield Marking(self.plan, notebook, run, show=show, after=after)
 
     def _sum_up(self, submission: Submission, markings: list[Marking], doubts: list[str]) -> Graded:

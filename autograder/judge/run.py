@@ -29,23 +29,12 @@ class Starters(NamedTuple):
     examiner: Callable[[], GuestProcess]
     # Whether a function's code means the same there.
     is_our_python: bool
-    # Gives the submission back the time that this run has taken.
-    refund: Callable[[], None]
 
 
 class Run:
-    """The test cells in `outside` run in an examiner, and all others in the student's process.
+    """The test cells in `outside` run in an examiner, and all others in the student's process."""
 
-    A fork costs more than most checks. So where nothing is shown, checks may call that process
-    itself, which spoils it. What they leave behind must cost no points: at the first failure the
-    process is replaced, and what failed in a spoiled one is tried again.
-    """
-
-    def __init__(
-        self, cells: list[Cell], outside: Mapping[str, Outside], start: Starters, *, may_spoil: bool
-    ) -> None:
-        self.is_spoiled = False
-        self._may_spoil = may_spoil
+    def __init__(self, cells: list[Cell], outside: Mapping[str, Outside], start: Starters) -> None:
         self.cells = cells
         self.is_our_python = start.is_our_python
         self._outside = outside
@@ -56,28 +45,11 @@ class Run:
 
     def run_cell(self, index: int, *, show: bool, seconds: float | None = None) -> Ran:
         try:
-            ran, has_survived = self._run(self.process(), index, show=show, seconds=seconds), True
+            ran = self._run(self.process(), index, show=show, seconds=seconds)
         except Stopped as stop:
-            ran, has_survived = Ran(CellDone([], None, None), stop), False
-        is_partial = self.cells[index].role == "test" and ran.done.number_shown is not None
-        if (ran.stop or ran.done.failure or is_partial) and self.stop_spoiling():
-            return self.run_cell(index, show=show, seconds=seconds)
-        if has_survived:
-            self._survived.append(index)
+            return Ran(CellDone([], None, None), stop)
+        self._survived.append(index)
         return ran
-
-    def process_for_checks(self, seconds: float | None) -> GuestProcess:
-        branch = self.process().branch(seconds, in_place=self._may_spoil)
-        self.is_spoiled |= self._may_spoil
-        return branch
-
-    def stop_spoiling(self) -> bool:
-        """Returns whether the process had to be replaced."""
-        was_spoiled, self.is_spoiled, self._may_spoil = self.is_spoiled, False, False
-        if was_spoiled:
-            self.close()
-            self._start.refund()
-        return was_spoiled
 
     def process(self) -> GuestProcess:
         """The student's process. After a crash it is a new one, brought to the same state."""
@@ -107,7 +79,7 @@ class Run:
         start = self._start._replace(
             student=lambda: branch_of(self.process()), examiner=lambda: branch_of(self._examining())
         )
-        return Run(cells, self._outside, start, may_spoil=True)
+        return Run(cells, self._outside, start)
 
     def close(self) -> None:
         for process in (self._student, self._examiner):

@@ -63,18 +63,18 @@ class Suite:
     ) -> Generator[Verdict]:
         """Only a failure in `public` has a message. With `public_only`, that is safe to show.
 
-        Checks share a process for as long as they pass. A failure counts only in a fresh one.
+        A fork costs more than most checks, so they share a branch for as long as they pass. What
+        one leaves behind must not cost the next its points: a failure counts only in a fresh one.
         """
         with contextlib.closing(Trial(run, public_only=public_only)) as trial:
             may_share = not public_only
             for check in checks:
-                was_used = trial.is_used or run.is_spoiled
+                was_used = trial.is_used
                 verdict = self._run_one(check, trial, seed)
                 if verdict.check.status != "passed":
                     may_share = False
-                    trial.close()
-                    run.stop_spoiling()
                     if was_used:
+                        trial.close()
                         verdict = self._run_one(check, trial, seed)
                 if not may_share:
                     trial.close()

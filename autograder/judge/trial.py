@@ -116,7 +116,7 @@ class Trial:
         if self.stop:
             raise self.stop
         try:
-            branch = self._branch = self._branch or self._run.process_for_checks(self._seconds)
+            branch = self._branch = self._branch or self._run.process().branch(self._seconds)
             with branch.step() as wire:
                 reply = _converse(wire, request, callbacks)
                 if isinstance(reply, Raised):

@@ -88,9 +88,7 @@ class Serve(Message):
 
 
 class Branch(Message):
-    """Serve on the socket that follows until it closes: in a fork, unless `in_place`."""
-
-    in_place: bool = False
+    """Fork, and serve in the fork on the socket that follows."""
 
 
 class Get(Message):

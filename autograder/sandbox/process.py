@@ -80,7 +80,6 @@ class GuestProcess:
         self._end = end
         self._parent = parent
         self._closed = False
-        self._crash_code = 0
 
     @property
     def alive(self) -> bool:
@@ -112,13 +111,13 @@ class GuestProcess:
         examined.done.muted |= drawn.muted
         return examined
 
-    def branch(self, seconds: float | None = None, *, in_place: bool = False) -> GuestProcess:
-        """A throw-away fork, which leaves this process as it is; or, `in_place`, itself."""
+    def branch(self, seconds: float | None = None) -> GuestProcess:
+        """A throw-away fork, which leaves this process as it is."""
         ours, theirs = socket.socketpair()
         with theirs, contextlib.ExitStack() as on_failure:
             on_failure.callback(ours.close)
             with self.step() as wire:
-                _send_with_socket(wire, Branch(in_place), theirs)
+                _send_with_socket(wire, Branch(), theirs)
             on_failure.pop_all()
         limit = min(seconds or self._seconds, self._seconds)
         return GuestProcess(ours, self._group, self._watch, limit, self._await_branch, self)
@@ -131,7 +130,7 @@ class GuestProcess:
             yield self._wire
         except Closed:
             interruption = self.interruption()
-            exit_code = self._crash_code = self.close()
+            exit_code = self.close()
             self._watch.allowance.was_killed |= not interruption and exit_code == -signal.SIGKILL
             raise interruption or _crash(exit_code) from None
         except Stopped:
@@ -180,7 +179,7 @@ class GuestProcess:
             if not isinstance(ended, BranchEnded):
                 raise Closed
             return ended.exit_code
-        return self._crash_code
+        return 0
 
 
 def _send_with_socket(wire: Wire[Reply], message: Message, end: socket.socket) -> None:

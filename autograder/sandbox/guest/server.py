@@ -7,7 +7,6 @@ import random
 import signal
 import socket
 import threading
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 from autograder.sandbox import arguments
@@ -55,16 +54,20 @@ class Server:
         self._wire = Wire(connection, REQUESTS)
         self._shell.outputs.capture_native()
         self._wire.send(Ready())
-        _end_after(self._serve)
+        self._serve()
 
-    def _serve(self) -> None:
-        with contextlib.suppress(Closed):
+    def _serve(self) -> NoReturn:
+        try:
             while True:
                 request = self._wire.receive()
                 try:
                     self._wire.send(self._answer(request))
                 except BaseException as error:
                     self._wire.send(Raised(self._shell.describe(error)))
+        except Closed:
+            os._exit(0)
+        finally:
+            os._exit(1)
 
     def _answer(self, request: Request) -> Reply:
         match request:
@@ -77,8 +80,8 @@ class Server:
                 return self._shell.run_as_cell(
                     lambda: self._serve_test(request), request.output_room
                 )
-            case Branch(in_place):
-                return self._branch(in_place=in_place)
+            case Branch():
+                return self._branch()
             case Get(name):
                 value = self._look_up(name)
                 return IsCallable() if callable(value) else Returned(pack(value))
@@ -104,30 +107,20 @@ class Server:
             self._host.serve(link)
             run(request.after)
 
-    def _branch(self, *, in_place: bool) -> BranchEnded:
+    def _branch(self) -> BranchEnded:
         with self._socket_that_follows() as connection:
-            if in_place:
-                self._serve_branch(connection)
-                return BranchEnded(0)
             state = random.getstate()
             # Threads do not survive a fork. Then this process serves, and the judge replaces it.
             pid = 0 if has_threads() else os.fork()
             if pid == 0:
                 random.setstate(state)  # a fork reseeds it
                 self._wire.connection.close()
-                _end_after(lambda: self._serve_branch(connection))
+                # The default action ends the branch even in the middle of C code.
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
+                self._shell.displayed = []
+                self._wire = Wire(connection, REQUESTS)
+                self._serve()
         return BranchEnded(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-
-    def _serve_branch(self, connection: socket.socket) -> None:
-        trunk, self._wire = self._wire, Wire(connection, REQUESTS)
-        self._shell.displayed = []
-        # The default action ends the process even in the middle of C code.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        try:
-            self._serve()
-        finally:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            self._wire, self._shell.displayed = trunk, None
 
     def _look_up(self, name: str) -> Any:
         if name not in self._shell.user_ns:
@@ -150,11 +143,3 @@ class Server:
         if result.error is not None:
             raise ValueError(f"the function that the check passed in failed: {result.error}")
         return pickle.loads(result.pickled_value)
-
-
-def _end_after(serve: Callable[[], None]) -> NoReturn:
-    try:
-        serve()
-        os._exit(0)
-    finally:
-        os._exit(1)
