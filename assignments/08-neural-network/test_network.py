@@ -132,15 +132,15 @@ def loss_on_xor(params):
 @functools.cache
 def start_that_learns(seed):
     starts = (random_params(2, 6, seed + attempt) for attempt in itertools.count())
-    return next(start for start in starts if loss_on_xor(train(start, *xor(), 0.15, 300)) < 0.001)
+    return next(start for start in starts if loss_on_xor(train(start, *xor(), 0.15, 150)) < 0.001)
 
 
 @pytest.mark.check("train", points=2)
 def test_learns_xor(trained, public, rng):
-    """From a start on which descent can, 300 steps at rate 0.15 learn XOR."""
+    """From a start on which descent can, 150 steps at rate 0.15 learn XOR."""
 
     def check(start):
-        result = trained(start, *xor(), 0.15, 300)
+        result = trained(start, *xor(), 0.15, 150)
         if any(result[key].shape != np.shape(start[key]) for key in start):
             pytest.fail("Training should leave the shape of each parameter as it was.")
         if not (loss := loss_on_xor(result)) < 0.02:

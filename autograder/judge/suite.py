@@ -65,18 +65,22 @@ class Suite:
 
         A fork costs more than most checks, so they share a branch for as long as they pass. What
         one leaves behind must not cost the next its points: a failure counts only in a fresh one.
+        With `public_only` all are known to fail, and they share for as long as they say why.
         """
+
+        def is_usual(check: Check) -> bool:
+            if public_only:
+                return check.status == "failed" and bool(check.message)
+            return check.status == "passed"
+
         with contextlib.closing(Trial(run, public_only=public_only)) as trial:
-            may_share = not public_only
             for check in checks:
                 was_used = trial.is_used
                 verdict = self._run_one(check, trial, seed)
-                if verdict.check.status != "passed":
-                    may_share = False
-                    if was_used:
-                        trial.close()
-                        verdict = self._run_one(check, trial, seed)
-                if not may_share:
+                if was_used and not is_usual(verdict.check):
+                    trial.close()
+                    verdict = self._run_one(check, trial, seed)
+                if not is_usual(verdict.check):
                     trial.close()
                 yield verdict
 
