@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 from django.db import transaction
 
-from autograder.gradebook.lookup import people_called
 from autograder.gradebook.models import (
     Attempt,
     Change,
@@ -20,6 +19,7 @@ from autograder.gradebook.models import (
     StoredFile,
     update_all,
 )
+from autograder.gradebook.owners import owners_of
 from autograder.intake.hand_in import HandIn
 from autograder.intake.submission import Content
 from autograder.judge.result import Graded, Result, Shown, total
@@ -84,8 +84,7 @@ def take_batch(
     """An attempt for each, by student. Work that staff have brought before is not taken twice."""
     # An empty folder is no attempt.
     hand_ins = [hand_in for hand_in in hand_ins if contents[hand_in.student] != {}]
-    names = {it.student: it.origin.name if it.origin else "" for it in hand_ins}
-    people = people_called(names)
+    people = owners_of(hand_ins, posting)
     earlier = defaultdict(list)
     for attempt in Attempt.objects.filter(posting=posting, is_from_staff=True).order_by("id"):
         earlier[attempt.student_id].append(attempt)

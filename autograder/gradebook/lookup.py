@@ -24,16 +24,3 @@ def person_called(name: str) -> Person:
     if person := find_person(name):
         return person
     raise InputError(f"The gradebook has nobody with the id {name!r}; see `autograder export`.")
-
-
-def people_called(names: dict[str, str]) -> dict[str, Person]:
-    """From ids, each with a name or none. Those who are not known yet are added, off the roster."""
-    known = {person.username: person for person in Person.objects.all()}
-    wanted = set(names)
-    spare = [it for name, it in known.items() if it.is_active and name not in wanted]
-    on_roster = {person.username.casefold(): person for person in spare}
-    for name in wanted - known.keys():
-        if match := on_roster.pop(name.casefold(), None):
-            known[name] = match
-    new = [Person(username=it, name=names[it], password="!") for it in names if it not in known]
-    return known | {person.username: person for person in Person.objects.bulk_create(new)}

@@ -182,3 +182,29 @@ def test_a_bad_archive_is_refused_with_its_cause(tmp_path, cause, content):
     course = Course(tmp_path, CELLS)
     (tmp_path / "download.zip").write_bytes(content)
     assert cause in course.run("grade", "hw", "download.zip", "--out", "out", status=2)
+
+
+@pytest.mark.parametrize(
+    "called",
+    [
+        lambda first, last, number: f"{last}{first}_{number}_90_hw.ipynb".lower().replace("-", ""),
+        lambda first, last, number: f"{first} {last}_{number}_assignsubmission_file/hw.ipynb",
+        lambda first, last, number: f"{number}-99 - {first} {last} - Sep 24, 2026 926 PM/hw.ipynb",
+    ],
+    ids=["Canvas", "Moodle", "Brightspace"],
+)
+def test_a_download_finds_the_roster_by_name_unless_there_are_namesakes(tmp_path, called):
+    course = Course(tmp_path, CELLS)
+    (tmp_path / "roster.csv").write_text(
+        'id,name\nann,Ann Ås-Lee\nbo,"Li, Bo"\ncy,Cy Ko\ncy2,Cy Ko\ndi,Di Wu\n'
+    )
+    course.run("roster", "roster.csv")
+    names = [("Ann", "Ås-Lee"), ("Bo", "Li"), ("Cy", "Ko"), ("Di", "Wu"), ("Di", "Wu")]
+    files = {called(*name, number): RIGHT for number, name in enumerate(names, 11)}
+    (tmp_path / "download.zip").write_bytes(zipped(files))
+    course.run("grade", "hw", "download.zip", "--out", "out")
+    rows = list(csv.reader(io.StringIO(course.run("export", "hw"))))
+    score = rows[0].index("score")
+    scores = {row[0]: row[score] for row in rows[1:]}
+    assert [scores.pop(it) for it in ("ann", "bo", "cy", "cy2", "di")] == ["4", "4", "", "", ""]
+    assert list(scores.values()) == ["4"] * 3
