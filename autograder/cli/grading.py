@@ -116,7 +116,7 @@ def check(notebook: Path, python: str | None) -> None:
     from autograder.judge.survey import Survey
 
     assignment = load_standalone(notebook, python)
-    with contextlib.closing(Judge(Plan.collect(assignment), trusted=True)) as judge:
+    with contextlib.closing(Judge(Plan.collect(assignment), trusted=True, once=True)) as judge:
         from autograder.report.terminal import print_checks  # while the sandbox warms up
 
         judge.survey = Survey()  # there is no solution to try, and nobody to cheat

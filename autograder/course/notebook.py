@@ -99,6 +99,10 @@ def role_of(raw: ipynb.RawCell) -> Role:
     return "locked" if flags.get("locked") else "plain"
 
 
+def is_illustration(raw: ipynb.RawCell) -> bool:
+    return role_of(raw) in ("plain", "locked") and ILLUSTRATION_TAG in raw.tags
+
+
 def points_of(raw: ipynb.RawCell) -> float | None:
     if not (raw.nbgrader.get("grade") or raw.nbgrader.get("task")):
         return None
@@ -178,5 +182,5 @@ def _load_cell(
         solutions=tuple(imported),
         metadata=raw.metadata or {},
         is_skipped=role != "test" and skipping in raw.tags,
-        is_illustration=role in ("plain", "locked") and ILLUSTRATION_TAG in raw.tags,
+        is_illustration=role != "answer" and is_illustration(raw),
     )

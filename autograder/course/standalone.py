@@ -9,7 +9,7 @@ from autograder.course import ipynb, regions
 from autograder.course.assignment import Assignment
 from autograder.course.files import is_litter, walk
 from autograder.course.nbgrader_config import NbgraderConfig
-from autograder.course.notebook import Cell, Notebook, points_of, role_of
+from autograder.course.notebook import Cell, Notebook, is_illustration, points_of, role_of
 from autograder.course.settings import Settings, find_python
 from autograder.errors import InputError
 from autograder.sandbox.limits import Limits
@@ -26,9 +26,10 @@ def load_standalone(path: Path, python: str | None) -> Assignment:
             points = 0
         if any(cell.grade_id == grade_id for cell in cells):  # a pasted copy
             role, points = "plain", None
-        cells.append(
-            Cell(role, raw_cell.cell_type, raw_cell.text, regions.CODE_STUB, None, grade_id, points)
+        cell = Cell(
+            role, raw_cell.cell_type, raw_cell.text, regions.CODE_STUB, None, grade_id, points
         )
+        cells.append(msgspec.structs.replace(cell, is_illustration=is_illustration(raw_cell)))
     if not any(cell.role == "test" for cell in cells):
         raise InputError(f"{path} has no test cells; give a notebook that your course released.")
     try:

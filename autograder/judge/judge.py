@@ -32,17 +32,23 @@ _REFUSALS = {
 
 
 class Judge:
-    """`trusted` work, the user's own, also runs on a host that cannot confine it."""
+    """`trusted` work, the user's own, also runs on a host that cannot confine it.
 
-    def __init__(self, plan: Plan, secrets: Iterable[Path] = (), *, trusted: bool = False) -> None:
+    With `once`, it starts sooner, as it prepares nothing for later runs.
+    """
+
+    def __init__(
+        self, plan: Plan, secrets: Iterable[Path] = (), *, trusted: bool = False, once: bool = False
+    ) -> None:
         if not trusted:
             require_confinement()
         self.plan = plan
         assignment = plan.assignment
+        cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
         self._start_warm = functools.partial(
             WarmProcess,
             assignment.imports,
-            [it.released for book in assignment.notebooks for it in book.cells if it.is_code],
+            [] if once else [cell.released for cell in cells if cell.is_code],
             [assignment.course, assignment.config.root, assignment.folder, *secrets],
             assignment.settings.limits,
             assignment.settings.python,
@@ -164,7 +170,7 @@ class Judge:
             with self._marking(
                 notebook, files, placement, allowance, show=show and not shown_apart
             ) as scored:
-                scored.mark(scores_only=shown_apart)
+                scored.mark(scores_only=shown_apart or not show)
             has_more_to_say = (
                 scored.muted
                 or any(shown.error for shown in scored.shown)

@@ -26,7 +26,7 @@ class Setup(msgspec.Struct):
 
     outlets: list[Outlet]
     imports: list[str]
-    # As students get them, so they hold no secret.
+    # As students get them, so they hold no secret. Empty if there will be only one run.
     cells: list[str]
     secrets: list[str]
     limits: Limits

@@ -2,11 +2,8 @@
 
 import contextlib
 import gc
-import importlib
-import importlib.util
 import os
 import signal
-import site
 import socket
 import sys
 import tempfile
@@ -20,23 +17,10 @@ from autograder.sandbox import scratch
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.guest.server import Server
 from autograder.sandbox.guest.shell import Shell
-from autograder.sandbox.guest.threads import has_threads
-from autograder.sandbox.link.practice import practise
-from autograder.sandbox.messages import NUMBER_BYTES, Outlet, RunCell, Setup
+from autograder.sandbox.guest.warming import warm_up
+from autograder.sandbox.messages import NUMBER_BYTES, Outlet, Setup
 from autograder.sandbox.readable import Readable
 from autograder.sandbox.shared_memory import mount_shared_memory
-
-# Running these once fills the caches and does the lazy imports that every fork would repeat.
-_EXERCISE = [
-    "import numpy.linalg\ndef f(x):\n    return x\nprint(f(1.5))\n[f(1)]",
-    "assert not numpy.allclose(numpy.array([1.0, 2.0]) @ numpy.eye(2) - 1, [0, 1])",
-]
-# Python rewrites a function's bytecode once it has run this often.
-_ROUNDS = 8
-_EXERCISE_FIGURE = """%matplotlib inline
-import matplotlib.pyplot as plt
-plt.contour([[0, 1], [1, 2]]); plt.plot([0, 1], "o-", label="a"); plt.legend(); plt.xlabel("$x_0$");
-"""
 
 
 def _fork_outlets(setup_file: Path) -> None:
@@ -46,17 +30,10 @@ def _fork_outlets(setup_file: Path) -> None:
     extra = [os.environ["MPLCONFIGDIR"], *setup.borrowed]
     readable = Readable(map(Path, setup.secrets), map(Path, extra))
     shell = Shell.instance()
-    for source in _EXERCISE * _ROUNDS:
-        shell.run(RunCell(0, source, output_room=2**20))
-    own = [*site.getsitepackages(), site.getusersitepackages()]
-    sys.path[:] = [place for place in sys.path if place in own or place not in setup.borrowed]
-    if unsafe := _warm_up(shell, setup.imports, readable):
+    if unsafe := warm_up(shell, setup, readable):
         setup.imports = [name for name in setup.imports if name.partition(".")[0] != unsafe]
         setup_file.write_bytes(msgspec.msgpack.encode(setup))
         os.execv(sys.executable, sys.orig_argv)
-    for source in setup.cells:
-        shell.compile.prepare(shell.input_transformer_manager.transform_cell(source))
-    practise(shell.describe, _ROUNDS)
     gc.freeze()  # or a collection in a fork would copy every page that holds an object
     gc.enable()
     for outlet in setup.outlets:
@@ -91,32 +68,6 @@ def _serve_forks(outlet: Outlet, shell: Shell, readable: Readable, setup: Setup)
         traceback.print_exc()
     finally:
         os._exit(0)
-
-
-def _warm_up(shell: Shell, imports: list[str], readable: Readable) -> str | None:
-    """Returns a package that must be left to each fork, as it starts threads when imported."""
-    for name in imports:
-        # A module that fails here fails again in the cell that imports it, where it is reported.
-        with contextlib.suppress(Exception):
-            if _is_in_environment(name.partition(".")[0], readable):
-                importlib.import_module(name)
-        if has_threads():
-            return name.partition(".")[0]
-    if "matplotlib.pyplot" in sys.modules:
-        shell.run(RunCell(0, _EXERCISE_FIGURE, output_room=2**20))
-    shell.forget_everything()
-    sys.path.insert(0, "")
-    sys.dont_write_bytecode = True
-    return None
-
-
-def _is_in_environment(package: str, readable: Readable) -> bool:
-    """False for the course's own modules, which an editable install makes importable."""
-    spec = importlib.util.find_spec(package)
-    if spec is None:
-        return False
-    places = spec.submodule_search_locations or ([str(spec.origin)] if spec.has_location else [])
-    return all(readable.covers(Path(place)) for place in places)
 
 
 def _serve_one_fork(
