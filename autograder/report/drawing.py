@@ -1,6 +1,8 @@
 """Lays a Picture out for the SVG template. Matplotlib would take 75 ms for it."""
 
+import functools
 import math
+from collections.abc import Iterable
 
 import msgspec
 
@@ -11,10 +13,13 @@ WIDTH, HEIGHT = 420, 280
 _FAR = 1e4
 
 Point = tuple[float, float]
+# The lower left and the upper right corner.
+Frame = tuple[Point, Point]
 
 
 class Drawing(msgspec.Struct):
-    background: list[list[Point]]
+    # Each as `polyline` writes it.
+    background: list[str]
     expected: list[Point]
     theirs: list[Point]
     # A place along the axis, and its label.
@@ -32,27 +37,37 @@ def lay_out(picture: Picture) -> Drawing:
         left, right = x - scale * WIDTH / 2, x + scale * WIDTH / 2
         bottom, top = y - scale * HEIGHT / 2, y + scale * HEIGHT / 2
 
-    def place(x: float, y: float) -> Point:
-        across, up = (x - left) / (right - left) - 0.5, (y - bottom) / (top - bottom) - 0.5
-        pull = max(abs(across) / _FAR, abs(up) / _FAR, 1)
-        return round((0.5 + across / pull) * WIDTH, 1), round((0.5 - up / pull) * HEIGHT, 1)
-
-    def line(points: list[Point]) -> list[Point]:
-        placed = (place(*point) for point in points)
-        return [point for point in placed if all(map(math.isfinite, point))]
-
+    frame = (left, bottom), (right, top)
     return Drawing(
-        [line(points) for points in picture.background],
-        line(picture.expected),
-        line(picture.theirs),
-        [(place(x, top)[0], f"{x:g}") for x in _round_numbers(left, right)],
-        [(place(left, y)[1], f"{y:g}") for y in _round_numbers(bottom, top)],
+        [_background(frame, tuple(points)) for points in picture.background],
+        _line(frame, picture.expected),
+        _line(frame, picture.theirs),
+        [(_place(frame, x, top)[0], f"{x:g}") for x in _round_numbers(left, right)],
+        [(_place(frame, left, y)[1], f"{y:g}") for y in _round_numbers(bottom, top)],
     )
 
 
 def polyline(points: list[Point]) -> str:
     """A loop in the template would escape each of a picture's thousands of numbers."""
     return " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
+
+
+@functools.lru_cache(256)
+def _background(frame: Frame, points: tuple[Point, ...]) -> str:
+    """It is most of a picture, and much the same for the whole class."""
+    return polyline(_line(frame, points))
+
+
+def _line(frame: Frame, points: Iterable[Point]) -> list[Point]:
+    placed = (_place(frame, *point) for point in points)
+    return [point for point in placed if all(map(math.isfinite, point))]
+
+
+def _place(frame: Frame, x: float, y: float) -> Point:
+    (left, bottom), (right, top) = frame
+    across, up = (x - left) / (right - left) - 0.5, (y - bottom) / (top - bottom) - 0.5
+    pull = max(abs(across) / _FAR, abs(up) / _FAR, 1)
+    return round((0.5 + across / pull) * WIDTH, 1), round((0.5 - up / pull) * HEIGHT, 1)
 
 
 def _round_numbers(low: float, high: float) -> list[float]:

@@ -3,13 +3,23 @@
 import json
 import statistics
 import tempfile
+import tomllib
 from pathlib import Path
 
 import click
 
 from tests.benchmark.made_up_class import small_course
 from tests.benchmark.measuring import grade, timed
-from tests.running import autograder
+from tests.notebooks import cells_of, filled, save
+from tests.running import ROOT, autograder
+
+PLOTTING = "05-contours"
+COMMANDS = [
+    "--help",
+    "check source/small/work.ipynb",
+    f"check {PLOTTING}.ipynb",
+    "release small --out=r",
+]
 
 
 @click.command()
@@ -24,14 +34,13 @@ def single_commands():
             {"output_type": "display_data", "data": {"image/png": "A" * 20_000_000}},
         ]
         grade(course, "small", "out")
-        commands = {
-            "--help": [],
-            "check": ["source/small/work.ipynb"],
-            "release": ["small", "--out=r"],
-        }
-        for name, rest in commands.items():
-            median = statistics.median(timed(autograder, name, *rest, cwd=course) for _ in range(5))
-            click.echo(f"{name}: {median:.2f} s")
+        autograder("release", PLOTTING, "--out", course / "r")
+        answers = tomllib.loads((ROOT / f"tests/assignments/answers/{PLOTTING}.toml").read_text())
+        released = cells_of(course / "r" / PLOTTING / f"{PLOTTING}.ipynb")
+        save(course / f"{PLOTTING}.ipynb", filled(released, **answers["right"]))
+        for line in COMMANDS:
+            runs = (timed(autograder, *line.split(), cwd=course) for _ in range(5))
+            click.echo(f"{line}: {statistics.median(runs):.2f} s")
         times = []
         for run in range(5):
             (course / "large.ipynb").write_text(json.dumps(document | {"run": run}, indent=1))

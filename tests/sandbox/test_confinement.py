@@ -63,3 +63,28 @@ def test_where_the_host_cannot_confine_only_trusted_code_runs(tmp_path):
 
 def test_doctor_tries_the_sandbox():
     assert autograder("doctor").count(" refused\n") == 3
+
+
+def test_what_the_outlet_needs_to_confine_a_fork_is_refused_in_it(tmp_path):
+    """In a child, which `setsid` would not refuse for leading its group already."""
+    probe = """
+        import ctypes, errno, os, pathlib
+        libc = ctypes.CDLL(None, use_errno=True)
+        calls = {
+            "setsid": lambda: libc.setsid(),
+            "setpgid": lambda: libc.setpgid(0, 0),
+            "no signal at the parent's death": lambda: libc.prctl(1, 0, 0, 0, 0),
+            "capset": lambda: libc.capset(None, None),
+        }
+        if not os.fork():
+            ends = {name: (call(), ctypes.get_errno()) for name, call in calls.items()}
+            allowed = [name for name, end in ends.items() if end != (-1, errno.EPERM)]
+            pathlib.Path("allowed").write_text(repr(allowed))
+            os._exit(0)
+        os.wait()
+        allowed = pathlib.Path("allowed").read_text()
+        """
+    cells = [answer("probe", "allowed = '[]'"), graded("none", "assert allowed == '[]', allowed")]
+    course = Course(tmp_path, cells)
+    course.hand_in("ann", probe=probe)
+    assert course.grade()["ann"]["score"] == 1
