@@ -35,7 +35,13 @@ def as_numbers(result: Any, what: str = "The result") -> Array:
             raise TypeError
         if not np.iterable(value):
             return np.array(float(value))
-        return np.squeeze([convert(item) for item in itertools.islice(value, 100_000)])
+        items = list(itertools.islice(value, 100_000))
+        if all(isinstance(item, float) for item in items) or (
+            all(type(item) is np.ndarray and item.dtype.kind == "f" for item in items)
+            and len({item.shape for item in items}) == 1
+        ):
+            return np.squeeze(np.array(items, float))  # the usual path, all at once
+        return np.squeeze([convert(item) for item in items])
 
     if result is None:
         raise AssertionError(f"{what} is None. Does every way through the function end in return?")

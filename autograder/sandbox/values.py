@@ -14,6 +14,8 @@ import msgspec
 MAX_DEPTH = 50
 MAX_YIELDED = 100_000
 MAX_ARRAY_CELLS = 2**25
+# Each row becomes an object, so a short message must not be able to claim many.
+_LEAST_ROW_BYTES = 16
 
 Kind = Literal["list", "tuple", "set", "dict"]
 
@@ -34,6 +36,12 @@ class Array(Tagged):
     is_scalar: bool
 
 
+class Rows(Tagged):
+    """A list of like arrays, such as a path. One by one, they would take longer than the call."""
+
+    stacked: Array
+
+
 class Scalar(Tagged):
     """A value for which MessagePack has no type, or none that a union can tell apart."""
 
@@ -45,7 +53,7 @@ class Other(Tagged):
     type_name: str
 
 
-Packed = bool | int | float | str | Collection | Array | Scalar | Other | None
+Packed = bool | int | float | str | Collection | Array | Rows | Scalar | Other | None
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -90,10 +98,29 @@ def pack(value: Any, depth: int = 0) -> Packed:
         if len(yielded) > MAX_YIELDED:
             raise ValueError(f"the value yields more than {MAX_YIELDED} items")
         return Collection("list", yielded)
+    if type(value) is list and value and _are_like_arrays(value):
+        whole = np.array(value, value[0].dtype)
+        return Rows(Array(whole.dtype.str, list(whole.shape), whole.tobytes(), is_scalar=False))
     if kind := _collection_kind(value):
         items = value.items() if kind == "dict" else value
         return Collection(kind, [pack(item, depth + 1) for item in items])
     return _pack_foreign(value, depth)
+
+
+def _are_like_arrays(items: list[Any]) -> bool:
+    import numpy as np
+
+    first = items[0]
+    if type(first) is not np.ndarray or first.dtype.kind not in "biufc":
+        return False
+    return (
+        0 < first.ndim < 32
+        and first.nbytes >= _LEAST_ROW_BYTES
+        and all(
+            type(it) is np.ndarray and it.shape == first.shape and it.dtype == first.dtype
+            for it in items
+        )
+    )
 
 
 def _collection_kind(value: object) -> Kind | None:
@@ -147,6 +174,10 @@ def unpack(packed: Packed, depth: int = 0) -> Any:
                 raise ValueError("too large an array")
             array = np.frombuffer(data, dtype).reshape(shape).copy()
             return array[()] if is_scalar else array
+        case Rows(stacked):
+            if len(stacked.shape) < 2 or len(stacked.data) < _LEAST_ROW_BYTES * stacked.shape[0]:
+                raise ValueError("not a list of arrays")
+            return list(unpack(stacked, depth + 1))
         case Collection(kind, items):
             return _BUILDERS[kind]([unpack(item, depth + 1) for item in items])
         case Scalar(kind, data):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from autograder.sandbox.messages import Returned
-from autograder.sandbox.values import Array, Opaque, pack, unpack
+from autograder.sandbox.values import Array, Opaque, Rows, pack, unpack
 from autograder.sandbox.wire import REPLIES, Closed, Wire
 
 scalars = (
@@ -45,6 +45,22 @@ def test_a_value_keeps_its_type_and_content(value):
 @given(arrays.arrays(numeric, arrays.array_shapes(min_dims=0, min_side=0)))
 def test_an_array_keeps_its_dtype_shape_and_content(array):
     np.testing.assert_array_equal(through_the_wire(array.T), array.T, strict=True)
+
+
+@given(
+    st.lists(arrays.arrays(st.sampled_from(["<f8", ">f8", "<i8"]), st.integers(1, 3)), max_size=4)
+)
+def test_a_list_of_arrays_keeps_each_as_it_is(path):
+    for sent in (path, path[:1] * 3):
+        received = through_the_wire(sent)
+        assert type(received) is list
+        for got, array in zip(received, sent, strict=True):
+            np.testing.assert_array_equal(got, array, strict=True)
+
+
+def test_a_short_message_cannot_claim_many_rows():
+    with pytest.raises(ValueError, match="not a list of arrays"):
+        unpack(Rows(Array("<f8", [1000, 0], b"", False)))
 
 
 def test_a_generator_is_copied_item_by_item():
