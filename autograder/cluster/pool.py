@@ -26,6 +26,7 @@ from autograder.errors import GraderError, InputError, Unreachable
 _CONNECT_SECONDS = 10
 _LOOK_SECONDS = 1
 _PATIENCE = 600
+_NOISY = ("distributed", "tornado", "asyncio")
 # Beside what the notebooks import.
 _ALWAYS = {"ipython", "numpy", "pytest"}
 
@@ -37,9 +38,11 @@ class _Client(distributed.Client):
 
 def connect(address: str) -> distributed.Client:
     # Each fault is reported once, in our own words.
-    for name in ("distributed", "tornado", "asyncio"):
-        logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [logging.NullHandler()], False
+    # Dask gives some of the loggers below these a handler of their own.
+    for name in [*_NOISY, *logging.root.manager.loggerDict]:
+        if name.partition(".")[0] in _NOISY:
+            logger = logging.getLogger(name)
+            logger.handlers, logger.propagate = [logging.NullHandler()], False
     warnings.filterwarnings("ignore", module="distributed")
     try:
         return _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

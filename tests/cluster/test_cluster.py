@@ -1,6 +1,7 @@
 """A cluster gives the results of a local run, whatever happens to its workers."""
 
 import subprocess
+import sys
 
 import distributed
 import pytest
@@ -103,3 +104,16 @@ def test_the_service_grades_on_a_cluster_over_tls(course, tmp_path):
             client = service.signed_in(service.first_link()).take_token()
             assert client.outcome(client.submit(notebook(CELLS)))["score"] == 2
         assert not list((tmp_path / "cluster").glob("autograder-course-*"))
+
+
+def test_dask_reports_nothing_in_its_own_words():
+    script = """
+import logging, pytest
+from autograder.cluster.pool import Unreachable, connect
+with pytest.raises(Unreachable):
+    connect("nonsense://")
+for name in ("distributed.client", "distributed.comm.tcp", "tornado.application", "asyncio"):
+    logging.getLogger(name).critical("lost")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
