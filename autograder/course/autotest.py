@@ -59,7 +59,7 @@ def _expand(
     config: NbgraderConfig,
     settings: Settings,
 ) -> list[str]:
-    warm = WarmProcess([], [], [], settings.limits, settings.python, confined=host_can_confine())
+    warm = WarmProcess([], [], settings.limits, settings.python, confined=host_can_confine())
     watch = Watch(Allowance(settings.limits))
     with (
         contextlib.closing(warm),

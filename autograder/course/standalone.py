@@ -26,10 +26,17 @@ def load_standalone(path: Path, python: str | None) -> Assignment:
             points = 0
         if any(cell.grade_id == grade_id for cell in cells):  # a pasted copy
             role, points = "plain", None
-        cell = Cell(
-            role, raw_cell.cell_type, raw_cell.text, regions.CODE_STUB, None, grade_id, points
+        cells.append(
+            Cell(
+                role,
+                raw_cell.cell_type,
+                raw_cell.text,
+                regions.CODE_STUB,
+                grade_id=grade_id,
+                points=points,
+                is_illustration=is_illustration(raw_cell),
+            )
         )
-        cells.append(msgspec.structs.replace(cell, is_illustration=is_illustration(raw_cell)))
     if not any(cell.role == "test" for cell in cells):
         raise InputError(f"{path} has no test cells; give a notebook that your course released.")
     try:

@@ -4,7 +4,6 @@ import base64
 import csv
 import io
 import re
-import unicodedata
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ import msgspec
 from autograder.gradebook.lms_tables import LmsTable, read_lms_table
 from autograder.gradebook.models import Attempt, Posting
 from autograder.gradebook.standings import Standing, graded_of_each, standings
-from autograder.gradebook.tables import title_of
+from autograder.gradebook.tables import words_of
 from autograder.intake.hand_in import Origin
 from autograder.report.formatting import points
 from autograder.report.pages import feedback_page
@@ -128,7 +127,7 @@ def _matches(
 
 
 def _plain(name: str) -> str:
-    return " ".join(sorted(title_of(unicodedata.normalize("NFC", name)).split()))
+    return " ".join(sorted(words_of(name)))
 
 
 def _written_like(original: bytes, lms: LmsTable) -> bytes:

@@ -1,11 +1,10 @@
 """Works out whose work a folder or a download holds."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from autograder.gradebook.models import Attempt, Person, Posting
-from autograder.gradebook.tables import title_of
+from autograder.gradebook.tables import words_of
 from autograder.intake.hand_in import HandIn
 
 
@@ -36,10 +35,10 @@ def owners_of(hand_ins: list[HandIn], posting: Posting) -> dict[str, Person]:
 
 def _by_name(hand_ins: list[HandIn], roster: list[Person]) -> Iterator[tuple[str, Person]]:
     """Only where a name stands once on the roster, and once in the download."""
-    names = {it.student: name for it in hand_ins if (name := "".join(_words(_name_in(it))))}
+    names = {it.student: name for it in hand_ins if (name := "".join(words_of(_name_in(it))))}
     called = defaultdict(set)
     for person in roster if names else ():
-        words = _words(person.name)
+        words = words_of(person.name)
         for start in range(len(words)):  # the family name may come first or last
             called["".join(words[start:] + words[:start])].add(person)
     claims = Counter(person for name in names.values() for person in called[name])
@@ -52,7 +51,3 @@ def _name_in(hand_in: HandIn) -> str:
     if hand_in.origin and hand_in.origin.system == "Canvas":
         return hand_in.student.rpartition("_")[0]
     return hand_in.origin.name if hand_in.origin else ""
-
-
-def _words(name: str) -> list[str]:
-    return title_of(unicodedata.normalize("NFC", name)).split()

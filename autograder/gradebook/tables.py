@@ -4,6 +4,7 @@ import csv
 import functools
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -49,6 +50,11 @@ class Table:
 
 def title_of(cell: str) -> str:
     return re.sub(r"[\W_]+", " ", cell).strip().casefold()
+
+
+def words_of(name: str) -> list[str]:
+    """A person's name, without its letter case, its punctuation or the way its accents are kept."""
+    return title_of(unicodedata.normalize("NFC", name)).split()
 
 
 def cell_of(row: list[str], column: int | None) -> str:

@@ -48,11 +48,11 @@ class Judge:
         self._start_warm = functools.partial(
             WarmProcess,
             assignment.imports,
-            [] if once else [cell.released for cell in cells if cell.is_code],
             [assignment.course, assignment.config.root, assignment.folder, *secrets],
             assignment.settings.limits,
             assignment.settings.python,
             confined=not trusted or host_can_confine(),
+            cells=[] if once else [cell.released for cell in cells if cell.is_code],
         )
         self._warm = self._start_warm()
 

@@ -166,7 +166,7 @@ class Marking:
             self.checks += map(_not_handed_in, checks)
             return
         if self._after:
-            told = {it.id for it in self._after.checks if it.status == "failed" and it.message}
+            told = {it.id for it in self._after.checks if it.failed_with_message}
             checks = [check for check in checks if check.id in told]
         verdicts = self._plan.suite.run(checks, self._run, public_only=bool(self._after))
         for check, broke_down, picture in verdicts:

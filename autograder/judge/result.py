@@ -56,6 +56,10 @@ class Check(msgspec.Struct, kw_only=True, gc=False):
         return f"{self.notebook}/{self.id}"
 
     @property
+    def failed_with_message(self) -> bool:
+        return self.status == "failed" and bool(self.message)
+
+    @property
     def lost_points(self) -> bool:
         return self.status not in ("passed", "pending", "held")
 

@@ -32,9 +32,7 @@ def as_released(notebook: Rebuilt) -> Rebuilt:
 def adopt(scored: Marking, shown: Marking) -> None:
     """The scores stay as they are. All that the student reads is taken from `shown`."""
     scored.shown, scored.pictures, scored.mistakes = shown.shown, shown.pictures, shown.mistakes
-    public = {
-        check.id: check for check in shown.checks if check.status == "failed" and check.message
-    }
+    public = {check.id: check for check in shown.checks if check.failed_with_message}
     cells = {cell.grade_id: cell for cell in scored.notebook.cells}
     for check in scored.checks:
         if check.status != "failed" or check.manual:

@@ -69,9 +69,7 @@ class Suite:
         """
 
         def is_usual(check: Check) -> bool:
-            if public_only:
-                return check.status == "failed" and bool(check.message)
-            return check.status == "passed"
+            return check.failed_with_message if public_only else check.status == "passed"
 
         with contextlib.closing(Trial(run, public_only=public_only)) as trial:
             for check in checks:

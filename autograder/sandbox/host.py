@@ -54,7 +54,7 @@ def _trials() -> Iterator[Fact]:
     with (
         tempfile.NamedTemporaryFile() as file,
         contextlib.closing(
-            WarmProcess([], [], [Path(file.name)], Limits(), None, confined=True)
+            WarmProcess([], [Path(file.name)], Limits(), None, confined=True)
         ) as warm,
         contextlib.closing(start_process(warm.students, {}, Watch(Allowance(Limits())))) as fork,
     ):

@@ -83,8 +83,7 @@ def pack(value: Any, depth: int = 0) -> Packed:
         array = np.asarray(value)
         if array.dtype.kind not in "biufc":
             return pack(array.tolist(), depth + 1)
-        is_scalar = isinstance(value, np.generic)
-        return Array(array.dtype.str, list(array.shape), array.tobytes(), is_scalar)
+        return _pack_array(array, is_scalar=isinstance(value, np.generic))
     if isinstance(value, int):
         return int(value) if abs(value) < 2**63 else Scalar("int", hex(value).encode())
     if isinstance(value, str):
@@ -99,12 +98,15 @@ def pack(value: Any, depth: int = 0) -> Packed:
             raise ValueError(f"the value yields more than {MAX_YIELDED} items")
         return Collection("list", yielded)
     if type(value) is list and value and _are_like_arrays(value):
-        whole = np.array(value, value[0].dtype)
-        return Rows(Array(whole.dtype.str, list(whole.shape), whole.tobytes(), is_scalar=False))
+        return Rows(_pack_array(np.array(value, value[0].dtype), is_scalar=False))
     if kind := _collection_kind(value):
         items = value.items() if kind == "dict" else value
         return Collection(kind, [pack(item, depth + 1) for item in items])
     return _pack_foreign(value, depth)
+
+
+def _pack_array(array: Any, *, is_scalar: bool) -> Array:
+    return Array(array.dtype.str, list(array.shape), array.tobytes(), is_scalar)
 
 
 def _are_like_arrays(items: list[Any]) -> bool:

@@ -63,12 +63,12 @@ class WarmProcess:
     def __init__(
         self,
         imports: Iterable[str],
-        cells: Iterable[str],
         secrets: Iterable[Path],
         limits: Limits,
         python: str | None,
         *,
         confined: bool,
+        cells: Iterable[str] = (),
     ) -> None:
         base = self._base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.students = Forks(base / "student" / "work", self._fault)

@@ -43,7 +43,8 @@ def each_assignment(names):
             save(notebook, list(map(without_drawing, cells_of(notebook))))
             bare = right_and_wrong(Path(folder), path.stem, answers)
         count = FIGURES_FOR_TESTS.get(path.stem, 0)
-        times += [it - (count and count * seconds_to_plot(answers)) for it in bare]
+        plotting = count * seconds_to_plot(answers) if count else 0
+        times += [it - plotting for it in bare]
         click.echo(f"| {path.stem} | " + " | ".join(f"{1000 * it:.0f} ms" for it in times) + " |")
 
 
