@@ -5,7 +5,7 @@ import functools
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!](?![ =])[^\n]*", re.MULTILINE)
 _DEFINITION = re.compile(
@@ -16,9 +16,11 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-@dataclass
-class Statement:
-    node: ast.stmt
+@dataclass(kw_only=True)
+class Names:
+    is_definition: bool = False
+    # Such as a loop, which may read what it has itself bound.
+    is_block: bool = False
     reads: set[str] = field(default_factory=set)
     binds: set[str] = field(default_factory=set)
     deletes: set[str] = field(default_factory=set)
@@ -27,13 +29,14 @@ class Statement:
     # Names whose object it may change in place.
     touches: set[str] = field(default_factory=set)
 
+
+@dataclass
+class Statement(Names):
+    node: ast.stmt
+
     @property
     def source(self) -> str:
         return ast.unparse(self.node)
-
-    @property
-    def is_definition(self) -> bool:
-        return isinstance(self.node, _SCOPES)
 
 
 def magics_in(source: str) -> list[str]:
@@ -56,10 +59,19 @@ def statements_of(source: str) -> list[Statement]:
         with warnings.catch_warnings(action="ignore"):
             statements = [Statement(node) for node in parse(source).body]
         for statement in statements:
+            statement.is_definition = isinstance(statement.node, _SCOPES)
+            statement.is_block = hasattr(statement.node, "body") and not statement.is_definition
             _collect(statement.node, statement)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
     return statements
+
+
+@functools.lru_cache(256)
+def names_in(source: str) -> tuple[Names, ...]:
+    """Without the trees, so that the cells that a whole class shares are cheap to remember."""
+    kept = [it.name for it in fields(Names)]
+    return tuple(Names(**{key: getattr(it, key) for key in kept}) for it in statements_of(source))
 
 
 def words_in(sources: Iterable[str]) -> set[str]:
@@ -76,13 +88,12 @@ def defined_in(source: str) -> set[str]:
     return words_in(name for found in _DEFINITION.findall(source) for name in found)
 
 
-def reads_from_above(statements: list[Statement]) -> set[str]:
+def reads_from_above(statements: Iterable[Names]) -> set[str]:
     """The names that a cell reads before it has bound them."""
     reads: set[str] = set()
     bound: set[str] = set()
     for statement in statements:
-        is_block = hasattr(statement.node, "body") and not statement.is_definition
-        reads |= statement.reads - bound - (statement.binds if is_block else set())
+        reads |= statement.reads - bound - (statement.binds if statement.is_block else set())
         bound |= statement.binds
     return reads
 

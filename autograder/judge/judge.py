@@ -13,11 +13,11 @@ from autograder.intake.hand_in import HandIn
 from autograder.intake.lateness import penalty
 from autograder.intake.rebuild import Rebuilt
 from autograder.intake.submission import NothingHandedIn, Submission, read_submission
-from autograder.judge import follow_through, showing
 from autograder.judge.marking import Marking
 from autograder.judge.placement import Placement
 from autograder.judge.plan import Plan
 from autograder.judge.result import NOTHING, Graded, Result, total, unscored
+from autograder.judge.rounds import Rounds
 from autograder.judge.run import Run, Starters
 from autograder.judge.survey import Survey, survey
 from autograder.sandbox.confinement import host_can_confine, require_confinement
@@ -63,8 +63,7 @@ class Judge:
 
         def mark(notebook: Rebuilt, placement: Placement) -> Marking:
             allowance = Allowance(assignment.settings.limits)
-            with self._marking(notebook, assignment.data_files, placement, allowance) as marking:
-                marking.mark(scores_only=showing.has_secrets(self.plan, notebook))
+            marking = self._rounds(notebook, assignment.data_files, placement, allowance).survey()
             refusals.update(allowance.refusals)
             return marking
 
@@ -127,6 +126,7 @@ class Judge:
                 start_process, self._warm.examiners, assignment.provided_files, watch
             ),
             is_our_python=assignment.settings.python is None,
+            allowance=watch.allowance,
         )
         return Run(cells, placement.outside, start)
 
@@ -162,53 +162,26 @@ class Judge:
         return self._sum_up(submission, markings, doubts)
 
     def _mark(self, submission: Submission, allowance: Allowance, *, show: bool) -> list[Marking]:
-        files, for_feedback = submission.files, Allowance(allowance.limits)
         markings = []
         for notebook in submission.notebooks:
             placement = self.survey.placements.get(notebook.name, Placement())
-            shown_apart = show and showing.has_secrets(self.plan, notebook)
-            with self._marking(
-                notebook, files, placement, allowance, show=show and not shown_apart
-            ) as scored:
-                scored.mark(scores_only=shown_apart or not show)
-            has_more_to_say = (
-                scored.muted
-                or any(shown.error for shown in scored.shown)
-                or any(check.lost_points and not check.manual for check in scored.checks)
-            )
-            if shown_apart and has_more_to_say and notebook.file:
-                released = showing.as_released(notebook)
-                with self._marking(
-                    released, files, Placement(), for_feedback, show=True, after=scored
-                ) as shown:
-                    shown.mark()
-                showing.adopt(scored, shown)
-            if retries := follow_through.exercises_to_retry(scored):
-                mended = follow_through.mended_notebook(
-                    scored, retries, self.plan.assignment.course
-                )
-                with self._marking(mended, files, placement, allowance) as second:
-                    second.mark(only=retries, scores_only=True)
-                follow_through.merge(scored, second, retries)
-            scored.sum_up()
-            markings.append(scored)
+            rounds = self._rounds(notebook, submission.files, placement, allowance)
+            markings.append(rounds.mark(show=show))
         if allowance.seconds <= 0:
             markings[-1].doubts.append("The submission ran out of time before all checks had run.")
         return markings
 
-    @contextlib.contextmanager
-    def _marking(
+    def _rounds(
         self,
         notebook: Rebuilt,
         files: Mapping[str, Path],
         placement: Placement,
         allowance: Allowance,
-        *,
-        show: bool = False,
-        after: Marking | None = None,
-    ) -> Iterator[Marking]:
-        with contextlib.closing(self.start(notebook.cells, files, placement, allowance)) as run:
-            yield Marking(self.plan, notebook, run, show=show, after=after)
+    ) -> Rounds:
+        def start(cells: list[Cell], placement: Placement) -> Run:
+            return self.start(cells, files, placement, allowance)
+
+        return Rounds(self.plan, notebook, placement, allowance, start)
 
     def _sum_up(self, submission: Submission, markings: list[Marking], doubts: list[str]) -> Graded:
         checks = [check for marking in markings for check in marking.checks]

@@ -1,14 +1,14 @@
 """Goes through one notebook: runs its cells and its checks, and keeps what feedback may show."""
 
+import copy
 import json
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 from autograder.course.version import digest
 from autograder.intake.matching import is_unanswered
 from autograder.intake.rebuild import Rebuilt
 from autograder.judge import cells as in_notebook
-from autograder.judge import needless
 from autograder.judge.failures import describe_failure, describe_stop
 from autograder.judge.picture import Picture
 from autograder.judge.plan import Plan
@@ -18,23 +18,28 @@ from autograder.sandbox.limits import Stopped
 from autograder.sandbox.link.briefing import Habits
 from autograder.sandbox.messages import CellDone
 
-# Long enough for the definitions above a loop that has already proved endless.
+# Long enough, for feedback, for the definitions above a loop that has already proved endless.
 _SECOND_TIME = 1
 
 
 class Marking:
-    """With `show`, it also gathers the feedback: outputs, and the names of mistakes.
-
-    With `after`, it only goes over a notebook again for feedback on what was found there.
-    """
+    """With `show`, it keeps the cells' outputs. With `after`, it goes over a notebook again."""
 
     def __init__(
-        self, plan: Plan, notebook: Rebuilt, run: Run, *, show: bool, after: "Marking | None" = None
+        self,
+        plan: Plan,
+        notebook: Rebuilt,
+        run: Run,
+        *,
+        show: bool,
+        after: "Marking | None",
     ) -> None:
         self.notebook = notebook
         self.checks: list[Check] = []
         self.shown: list[Shown] = []
         self.doubts: list[str] = []
+        # pytest checks that have no verdict yet.
+        self.waiting: set[str] = set()
         # Checks that raised something other than a verdict.
         self.broken: set[str] = set()
         # Cells that were cut short, by their place.
@@ -53,29 +58,53 @@ class Marking:
         self._exercise: str | None = None
         self._tested: str | None = None
 
-    def mark(self, only: Container[str] | None = None, *, scores_only: bool = False) -> None:
-        """`only` names the exercises whose checks are wanted, if not all are.
-
-        With `scores_only`, what has no bearing on a score is left to the run for feedback.
-        """
+    def walk(self, left_out: Container[int] = ()) -> Iterator[str]:
+        """Runs the cells, and yields each exercise at the place where its pytest checks belong."""
         cells = self.notebook.cells
-        left_out = needless.for_feedback(cells) if self._after else set()
-        if scores_only:
-            left_out = needless.for_scores(self._plan, self.notebook.name, cells)
         for index in range(len(cells)):
             self._take_cell(index, is_run=index not in left_out)
-            ends_here = index + 1 == len(cells) or cells[index + 1].is_code_answer
-            if ends_here and self._tested and (only is None or self._tested in only):
-                self._run_pytest_checks(self._plan.checks_of(self.notebook.name, self._tested))
-                if self._show or only:
-                    self._diagnose(self._tested)
+            if self._tested and (index + 1 == len(cells) or cells[index + 1].is_code_answer):
+                yield self._tested
+
+    def run_checks(self, checks: list[Check], *, public_only: bool = False) -> None:
+        """With `public_only`, a check that comes to a hidden case is left out."""
+        if not self._plan.suite or not self.notebook.file:
+            self.checks += map(_not_handed_in, checks)
+            return
+        verdicts = self._plan.suite.run(checks, self._run, public_only=public_only)
+        for check, broke_down, picture in verdicts:
+            self.checks.append(check)
+            if broke_down:
+                self.broken.add(check.id)
+            if picture:
+                self.pictures.setdefault(str(check.exercise), picture)
+
+    def put_off(self, checks: list[Check]) -> None:
+        """They keep their place, and earn nothing until they are settled."""
+        self.checks += map(copy.copy, checks)
+        self.waiting |= {check.id for check in checks}
+
+    def passing_at_the_end(self) -> list[tuple[Check, set[str]]]:
+        """Those that wait and pass now, each with the names that it used. This ends the run."""
+        endless = {check.exercise for check in self.checks if check.status == "timeout"}
+        checks = [c for c in self.checks if c.id in self.waiting and c.exercise not in endless]
+        return list(self._plan.suite.passing(checks, self._run)) if self._plan.suite else []
+
+    def settle(self, verdict: Check) -> None:
+        self.waiting = self.waiting - {verdict.id}
+        self.checks = [verdict if check.id == verdict.id else check for check in self.checks]
+
+    @property
+    def losers(self) -> set[str | None]:
+        """The exercises that have lost points."""
+        return {check.exercise for check in self.checks if check.lost_points and not check.manual}
 
     def losses(self, exercise: str) -> list[Check]:
         return [c for c in self.checks if c.exercise == exercise and c.lost_points and not c.manual]
 
-    def _diagnose(self, exercise: str) -> None:
+    def diagnose(self, exercise: str) -> None:
         catalogues = self._plan.catalogues.get((self.notebook.name, exercise))
-        if catalogues and self.notebook.file and (self._after or self).losses(exercise):
+        if catalogues and self.notebook.file:
             from autograder.judge.diagnosis import diagnose
 
             if found := next(filter(None, (diagnose(c, self._run) for c in catalogues)), None):
@@ -145,7 +174,8 @@ class Marking:
         known_stop = self._after.stopped.get(index) if self._after else None
         if known_stop and self.notebook.cells[index].role == "test":
             return Ran(CellDone([], None, None), known_stop)
-        ran = self._run.run_cell(index, show=show, seconds=_SECOND_TIME if known_stop else None)
+        seconds = _SECOND_TIME if known_stop and self._show else None
+        ran = self._run.run_cell(index, show=show, seconds=seconds)
         if ran.stop:
             ran.stop = self.stopped[index] = known_stop or ran.stop
         return ran
@@ -160,21 +190,6 @@ class Marking:
         self.checks.append(
             in_notebook.score_manual_cell(check, self.notebook.cells, index, may_be_elsewhere=lost)
         )
-
-    def _run_pytest_checks(self, checks: list[Check]) -> None:
-        if not self._plan.suite or not self.notebook.file:
-            self.checks += map(_not_handed_in, checks)
-            return
-        if self._after:
-            told = {it.id for it in self._after.checks if it.failed_with_message}
-            checks = [check for check in checks if check.id in told]
-        verdicts = self._plan.suite.run(checks, self._run, public_only=bool(self._after))
-        for check, broke_down, picture in verdicts:
-            self.checks.append(check)
-            if broke_down:
-                self.broken.add(check.id)
-            if picture:
-                self.pictures.setdefault(str(check.exercise), picture)
 
     def _account_for_broken_answers(self) -> None:
         """A missing name is only the effect, if the cell that should define it failed."""

@@ -1,8 +1,6 @@
 """Which cells a run can leave out, as neither a score nor the feedback depends on them."""
 
-import functools
-
-from autograder.course.names import reads_from_above, statements_of
+from autograder.course.names import names_in, reads_from_above
 from autograder.course.notebook import Cell
 from autograder.judge.plan import Plan, place_of_checks
 
@@ -27,15 +25,7 @@ def for_feedback(cells: list[Cell]) -> set[int]:
 def _unused_illustrations(cells: list[Cell], end: int) -> set[int]:
     """None of them if any other cell, a student's too, uses a name that they set."""
     places = {index for index, cell in enumerate(cells[:end]) if cell.is_illustration}
-    bound = {name for index in places for name in _names(cells[index].source)[0]}
+    bound = {name for index in places for it in names_in(cells[index].source) for name in it.binds}
     others = (cell for index, cell in enumerate(cells) if cell.is_code and index not in places)
-    return (
-        places if places and all(bound.isdisjoint(_names(it.source)[1]) for it in others) else set()
-    )
-
-
-@functools.lru_cache(256)
-def _names(source: str) -> tuple[set[str], set[str]]:
-    """Those that a cell binds, and those that it takes from other cells."""
-    statements = statements_of(source)
-    return {name for it in statements for name in it.binds}, reads_from_above(statements)
+    reads = (reads_from_above(names_in(cell.source)) for cell in others)
+    return places if places and all(map(bound.isdisjoint, reads)) else set()

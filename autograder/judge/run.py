@@ -1,6 +1,7 @@
 """One notebook's cells, run in order. A cell that kills the process costs only itself."""
 
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -12,6 +13,7 @@ from autograder.sandbox.limits import Stopped
 from autograder.sandbox.link.briefing import Habits
 from autograder.sandbox.messages import CellDone, Examine, RunCell, Serve
 from autograder.sandbox.process import GuestProcess
+from autograder.sandbox.watch import Allowance
 
 _RESEED = "__import__('autograder.sandbox.guest.randomness', fromlist=['']).reseed({})"
 
@@ -29,6 +31,7 @@ class Starters(NamedTuple):
     examiner: Callable[[], GuestProcess]
     # Whether a function's code means the same there.
     is_our_python: bool
+    allowance: Allowance
 
 
 class Run:
@@ -37,6 +40,8 @@ class Run:
     def __init__(self, cells: list[Cell], outside: Mapping[str, Outside], start: Starters) -> None:
         self.cells = cells
         self.is_our_python = start.is_our_python
+        # The places of the cells that are run for the feedback alone.
+        self.aside: Container[int] = ()
         self._outside = outside
         self._start = start
         self._student: GuestProcess | None = None
@@ -45,7 +50,9 @@ class Run:
 
     def run_cell(self, index: int, *, show: bool, seconds: float | None = None) -> Ran:
         try:
-            ran = self._run(self.process(), index, show=show, seconds=seconds)
+            process = self.process()
+            with self._charging_for(index):
+                ran = self._run(process, index, show=show, seconds=seconds)
         except Stopped as stop:
             return Ran(CellDone([], None, None), stop)
         self._survived.append(index)
@@ -60,7 +67,8 @@ class Run:
             self._student = self._start.student()
             for index in self._survived:
                 try:
-                    self._run(self._student, index, show=False)
+                    with self._charging_for(index):
+                        self._run(self._student, index, show=False)
                 except Stopped:
                     self._survived.remove(index)
                     self._student.close()
@@ -86,6 +94,13 @@ class Run:
             if process:
                 process.close()
         self._student = self._examiner = None
+
+    @contextlib.contextmanager
+    def _charging_for(self, index: int) -> Iterator[None]:
+        allowance = self._start.allowance
+        with allowance.for_feedback() if index in self.aside else contextlib.nullcontext():
+            allowance.require_time()  # a step that is refused would cost the process
+            yield
 
     def _examining(self) -> GuestProcess:
         self._examiner = self._examiner or self._start.examiner()

@@ -1,24 +1,17 @@
 """Keeps hidden checks out of the feedback.
 
 Code that has met a hidden input can pass it on in more ways than can be closed: a global, a file,
-another process. So nothing of that run is shown. What a student reads comes from a second run,
-in a fresh process, of only what they have been given.
+another process. So all that a student reads comes from a run that has not met one so far.
 """
 
 import msgspec
 
 from autograder.intake.rebuild import Rebuilt
 from autograder.judge.marking import Marking
-from autograder.judge.plan import Plan
 
 _HIDDEN_TEST = "A hidden test failed."
 _HIDDEN_CASE = "This did not hold on a hidden case."
 _ONLY_INSIDE = "This test fails when it is run apart from your notebook's own code."
-
-
-def has_secrets(plan: Plan, notebook: Rebuilt) -> bool:
-    has_checks = any(check.notebook == notebook.name for check in plan.pytest_checks)
-    return has_checks or any(cell.has_hidden_tests for cell in notebook.cells)
 
 
 def as_released(notebook: Rebuilt) -> Rebuilt:
@@ -27,6 +20,19 @@ def as_released(notebook: Rebuilt) -> Rebuilt:
         for cell in notebook.cells
     ]
     return msgspec.structs.replace(notebook, cells=cells)
+
+
+def settle(scored: Marking, again: Marking, *, is_public: bool) -> None:
+    """Take the verdicts that `scored` waits for, and their messages only from a public run."""
+    for check in again.checks:
+        if check.id not in scored.waiting:
+            continue
+        if is_public and check.failed_with_message:
+            check.hidden = False
+        elif check.status == "failed":
+            check.message = _HIDDEN_CASE
+        scored.settle(check)
+    scored.broken |= again.broken
 
 
 def adopt(scored: Marking, shown: Marking) -> None:

@@ -61,32 +61,40 @@ class Suite:
         *,
         public_only: bool = False,
     ) -> Generator[Verdict]:
-        """Only a failure in `public` has a message. With `public_only`, that is safe to show.
+        """Only a failure in `public` has a message. With `public_only`, that is safe to show,
+        and a check that comes to a hidden case has no verdict.
 
-        A fork costs more than most checks, so they share a branch for as long as they pass. What
+        A fork costs more than most checks, so they share a branch for as long as none fails. What
         one leaves behind must not cost the next its points: a failure counts only in a fresh one.
-        With `public_only` all are known to fail, and they share for as long as they say why.
         """
-
-        def is_usual(check: Check) -> bool:
-            return check.failed_with_message if public_only else check.status == "passed"
-
         with contextlib.closing(Trial(run, public_only=public_only)) as trial:
             for check in checks:
                 was_used = trial.is_used
                 verdict = self._run_one(check, trial, seed)
-                if was_used and not is_usual(verdict.check):
+                if was_used and verdict and verdict.check.lost_points:
                     trial.close()
                     verdict = self._run_one(check, trial, seed)
-                if not is_usual(verdict.check):
+                if verdict and verdict.check.lost_points:
                     trial.close()
-                yield verdict
+                if verdict:
+                    yield verdict
 
-    def _run_one(self, check: Check, trial: Trial, seed: int | None) -> Verdict:
+    def passing(self, checks: Iterable[Check], run: Run) -> Iterator[tuple[Check, set[str]]]:
+        """Those that pass, with the names that each has used. The run is of no use afterwards."""
+        trial = Trial(run, in_place=True)
+        for check in checks:
+            verdict = self._run_one(check, trial, None)
+            if trial.stop:
+                return
+            if verdict and not verdict.check.lost_points:
+                yield verdict.check, trial.asked
+
+    def _run_one(self, check: Check, trial: Trial, seed: int | None) -> Verdict | None:
         item = self._items[check.id]
         item.config.stash[plugin.TRIAL] = trial
         item.config.stash[plugin.SEED] = self._seed if seed is None else seed
         self._errors = []
+        trial.begin_check()
         with _silence():
             item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         for error in self._errors:
@@ -94,6 +102,8 @@ class Suite:
                 raise error
         if trial.stop:
             return Verdict(check.settled(status_of(trial.stop), describe_stop(trial.stop)))
+        if trial.is_unfinished:
+            return None
         if not self._errors:
             return Verdict(check.settled("passed"))
         error = self._errors[0]

@@ -49,10 +49,18 @@ class HiddenCase(BaseException):
 
 
 class Trial:
-    """The branch is made when it is first needed, and again after each `close`."""
+    """The branch is made when it is first needed, and again after each `close`.
+
+    With `in_place` there is none: it calls a process that has nothing more to do.
+    """
 
     def __init__(
-        self, run: Run, seconds: float | None = None, *, public_only: bool = False
+        self,
+        run: Run,
+        seconds: float | None = None,
+        *,
+        public_only: bool = False,
+        in_place: bool = False,
     ) -> None:
         self.public_only = public_only
         self._may_call = not public_only
@@ -61,15 +69,23 @@ class Trial:
         # The exception, if any, that came from public inputs alone.
         self.public_error: BaseException | None = None
         self._run = run
+        self._in_place = in_place
         self._seconds = seconds
         self._branch: GuestProcess | None = None
         self._functions: dict[str, Any] = {}
+        self.begin_check()
+
+    def begin_check(self) -> None:
+        self.asked: set[str] = set()
+        # Whether it came to a call that it may not make.
+        self.is_unfinished = False
 
     @property
     def is_used(self) -> bool:
         return self._branch is not None
 
     def get(self, name: str) -> Any:
+        self.asked.add(name)
         if name in self._functions:
             return self._functions[name]
         try:
@@ -103,6 +119,7 @@ class Trial:
 
     def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         if not self._may_call:
+            self.is_unfinished = True
             raise HiddenCase
         callbacks: list[arguments.Function] = []
         request = Call(name, arguments.dump((args, kwargs), callbacks, self._run.is_our_python))
@@ -112,11 +129,15 @@ class Trial:
             _write_back(given.get(key), now)
         return value
 
+    def _connect(self) -> GuestProcess:
+        process = self._run.process()
+        return process if self._in_place else process.branch(self._seconds)
+
     def _ask(self, request: Message, callbacks: list[arguments.Function]) -> _Answer:
         if self.stop:
             raise self.stop
         try:
-            branch = self._branch = self._branch or self._run.process().branch(self._seconds)
+            branch = self._branch = self._branch or self._connect()
             with branch.step() as wire:
                 reply = _converse(wire, request, callbacks)
                 if isinstance(reply, Raised):

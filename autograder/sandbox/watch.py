@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -34,6 +35,27 @@ class Allowance:
         # Whether a process ended by SIGKILL, perhaps because the machine was short of memory.
         self.was_killed = False
         self.refusals: set[Refusal] = set()
+        self._feedback_seconds = limits.total_seconds
+
+    @contextlib.contextmanager
+    def for_feedback(self) -> Iterator[None]:
+        """What has no say in a score has time of its own, and its refusals excuse nothing."""
+        kept = self.seconds, self.refusals
+        self.seconds, self.refusals = self._feedback_seconds, set()
+        try:
+            yield
+        finally:
+            self._feedback_seconds = self.seconds
+            self.seconds, self.refusals = kept
+
+    @contextlib.contextmanager
+    def again_from(self, seconds: float) -> Iterator[None]:
+        """Of several runs of the same cells, only the longest counts."""
+        left, self.seconds = self.seconds, seconds
+        try:
+            yield
+        finally:
+            self.seconds = min(left, self.seconds)
 
     def require_time(self) -> None:
         if self.seconds <= 0:

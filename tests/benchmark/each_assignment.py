@@ -16,13 +16,13 @@ import numpy as np
 
 from autograder.course.notebook import ILLUSTRATION_TAG
 from tests.benchmark.measuring import grade
-from tests.notebooks import cells_of, filled, save
+from tests.notebooks import cells_of, filled, grade_id, save
 from tests.running import ROOT, autograder
 
 SIZE = 20
 DRAWING = re.compile(r"\b(plt|plot_descent)\b")
 # This answer is itself a figure, so it cannot be taken out. Its tests have it made this often.
-FIGURES_FOR_TESTS = {"05-contours": 7}
+FIGURES_FOR_TESTS = {"05-contours": 6}
 
 
 @click.command(help=__doc__)
@@ -65,7 +65,10 @@ def right_and_wrong(course, name, answers):
         for entry in (listed[number * len(listed) // SIZE] for number in range(SIZE)):
             notebooks += [right, filled(right, **{entry["exercise"]: entry["source"]})]
         for number, cells in enumerate(notebooks):
-            save(Path(folder, "submitted", f"{number:03}.ipynb"), cells)
+            # No two students type the same, so nothing may be remembered from one to the next.
+            theirs = (cell for cell in cells if grade_id(cell) in answers["right"])
+            typed = {grade_id(it): f"{''.join(it['source'])}\n# {number}" for it in theirs}
+            save(Path(folder, "submitted", f"{number:03}.ipynb"), filled(cells, **typed))
         grade(folder, course / "assignments" / name, "out", "--no-record")
         written = [path.stat().st_mtime for path in sorted(Path(folder).glob("out/feedback/*"))]
     assert written == sorted(written)

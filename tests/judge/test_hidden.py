@@ -61,3 +61,29 @@ def test_feedback_holds_nothing_hidden(graded_class, student):
     assert "ValueError" in graded_class.checks(student)["cubes"]["message"]
     assert graded_class.checks(student)["outside"]["message"] == "A hidden test failed."
     assert "982007569" in graded_class.checks(student)["outside"]["detail"]
+
+
+def test_nor_does_it_where_only_pytest_checks_are_hidden(tmp_path):
+    """There the shown run meets hidden inputs at its end, and a later run gives the messages."""
+    checks = f"""{CHECKS}
+@pytest.mark.check("cube", points=1)
+def test_cube(student, public):
+    with public():
+        assert student.cube(2) == 8
+"""
+    cells = [CELLS[0], *CELLS[3:]]
+    course = Course(tmp_path, cells, checks=checks)
+    for student, (body, shown) in LEAKS.items():
+        course.hand_in(
+            student,
+            [*cells, code(f"print({shown})")],
+            square=f"kept = []\ndef square(n): {body}",
+            cube=f"def cube(n): raise ValueError({shown})",
+        )
+    graded_class = course.grade()
+    for student in LEAKS:
+        checks = graded_class.checks(student)
+        messages = [check["message"] for check in checks.values()]
+        assert "31337" not in graded_class.feedback(student) + str(messages)
+        assert "Error" in checks["test_cube"]["message"]
+        assert checks["test_square"]["message"] == "This did not hold on a hidden case."

@@ -83,6 +83,7 @@ class Server:
             case Branch():
                 return self._branch()
             case Get(name):
+                self._shell.displayed = self._shell.displayed or []
                 value = self._look_up(name)
                 return IsCallable() if callable(value) else Returned(pack(value))
             case Call(name, pickled):
@@ -117,7 +118,6 @@ class Server:
                 self._wire.connection.close()
                 # The default action ends the branch even in the middle of C code.
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
-                self._shell.displayed = []
                 self._wire = Wire(connection, REQUESTS)
                 self._serve()
         return BranchEnded(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))

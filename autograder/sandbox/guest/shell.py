@@ -48,7 +48,7 @@ class Shell(InteractiveShell):
 
     def __init__(self) -> None:
         self.outputs = Outputs()
-        # A branch keeps what is displayed, so that a check can ask for the figures.
+        # What is displayed once a pytest check has begun, so that it can ask for the figures.
         self.displayed: list[object] | None = None
         self._cell_numbers: dict[int, int] = {}
         self._failure: Failure | None = None
