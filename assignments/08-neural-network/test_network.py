@@ -16,9 +16,13 @@ PUBLIC = ("random_params(2, 3, seed=0) on XOR", random_params(2, 3, seed=0), *xo
 SHAPES = [(5, 3, 4), (3, 3, 3), (1, 2, 5), (6, 1, 2), (4, 2, 1)]
 
 
+# A class shares its seeds, and starting a generator from one takes longer than a gradient.
+drawn_params = functools.lru_cache(random_params)
+
+
 def drawn(rng):
     for rows, inputs, hidden in SHAPES:
-        params = random_params(inputs, hidden, rng.integers(2**31))
+        params = drawn_params(inputs, hidden, rng.integers(2**31))
         name = f"a drawn network with {inputs} inputs and {hidden} hidden units, on {rows} rows"
         yield name, params, rng.uniform(-1.5, 1.5, (rows, inputs)), rng.uniform(-4, 4, rows)
 

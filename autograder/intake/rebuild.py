@@ -1,6 +1,7 @@
 """Rebuilds a student's notebook on the instructor's copy, which decides the tests and points."""
 
 import ast
+import functools
 from collections import defaultdict
 
 import msgspec
@@ -198,14 +199,19 @@ class _Rebuilding:
     def _additions(self, raw: RawCell, original: str) -> str:
         """The imports and helpers that a student has put into a cell that is not theirs."""
         ours = {name for it in self._cells if it.is_code for name in defined_in(it.source)}
-        known = {statement.source for statement in statements_of(original)}
-        return "\n".join(
-            statement.source
-            for statement in statements_of(raw.text)
-            if isinstance(statement.node, ast.Import | ast.ImportFrom)
-            or (statement.binds and statement.binds.isdisjoint(ours))
-            if statement.source not in known
-        )
+        return _added(raw.text, original, frozenset(ours))
+
+
+@functools.lru_cache(32)  # once a cell is mended after its release, the whole class's differs
+def _added(text: str, original: str, ours: frozenset[str]) -> str:
+    known = {statement.source for statement in statements_of(original)}
+    return "\n".join(
+        statement.source
+        for statement in statements_of(text)
+        if isinstance(statement.node, ast.Import | ast.ImportFrom)
+        or (statement.binds and statement.binds.isdisjoint(ours))
+        if statement.source not in known
+    )
 
 
 def _blocks(cells: list[Cell]) -> dict[int | None, list[int]]:

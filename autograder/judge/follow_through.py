@@ -21,18 +21,18 @@ def exercises_to_retry(first: Marking) -> dict[str, list[Cell]]:
 
     A right one counts too, since it may return a list where this one expects an array.
     """
-    cells = first.notebook.cells
-    above: list[Cell] = []
     retries = {}
-    for cell in (cell for cell in cells if cell.is_code_answer):
-        if above and first.losses(cell.grade_id) and not is_unanswered(cell):
-            theirs = [c for c in cells[: place_of_checks(cells, cell.grade_id)] if _is_theirs(c)]
-            words = _words_reached(cell, theirs)
-            used = [answer for answer in above if any(n in words for _, n in answer.solutions)]
+    for cell in (cell for cell in first.notebook.cells if cell.is_code_answer):
+        if first.losses(cell.grade_id) and not is_unanswered(cell):
+            used = _answers_used(first.notebook.cells, cell.grade_id)
             if _any_wrong(used, first) or (used and cell.grade_id not in first.mistakes):
                 retries[cell.grade_id] = used
-        above += [cell] if cell.solutions else []
     return retries
+
+
+def builds_on_a_wrong_answer(first: Marking, exercise: str) -> bool:
+    """Then only the second try can name the exercise's own mistake."""
+    return _any_wrong(_answers_used(first.notebook.cells, exercise), first)
 
 
 def mended_notebook(first: Marking, retries: dict[str, list[Cell]], course: Path) -> Rebuilt:
@@ -74,7 +74,16 @@ def merge(first: Marking, second: Marking, retries: dict[str, list[Cell]]) -> No
 
 
 def _any_wrong(answers: list[Cell], first: Marking) -> bool:
-    return any(first.losses(answer.grade_id) for answer in answers)
+    return any(c.id not in first.waiting for it in answers for c in first.losses(it.grade_id))
+
+
+def _answers_used(cells: list[Cell], exercise: str) -> list[Cell]:
+    so_far = cells[: place_of_checks(cells, exercise)]
+    *above, answer = (cell for cell in so_far if cell.is_code_answer)
+    if not any(cell.solutions for cell in above):
+        return []
+    words = _words_reached(answer, [cell for cell in so_far if _is_theirs(cell)])
+    return [cell for cell in above if any(name in words for _, name in cell.solutions)]
 
 
 def _is_theirs(cell: Cell) -> bool:

@@ -91,13 +91,16 @@ class Marking:
         return list(self._plan.suite.passing(checks, self._run)) if self._plan.suite else []
 
     def settle(self, verdict: Check) -> None:
-        self.waiting = self.waiting - {verdict.id}
+        self.waiting.remove(verdict.id)
         self.checks = [verdict if check.id == verdict.id else check for check in self.checks]
 
     @property
     def losers(self) -> set[str | None]:
         """The exercises that have lost points."""
         return {check.exercise for check in self.checks if check.lost_points and not check.manual}
+
+    def exercises_of(self, ids: Container[str]) -> set[str | None]:
+        return {check.exercise for check in self.checks if check.id in ids}
 
     def losses(self, exercise: str) -> list[Check]:
         return [c for c in self.checks if c.exercise == exercise and c.lost_points and not c.manual]

@@ -2,15 +2,17 @@
 
 from autograder.course.names import names_in, reads_from_above
 from autograder.course.notebook import Cell
+from autograder.intake.rebuild import Rebuilt
 from autograder.judge.plan import Plan, place_of_checks
 
 
-def for_scores(plan: Plan, notebook: str, cells: list[Cell]) -> set[int]:
+def for_scores(plan: Plan, notebook: Rebuilt) -> set[int]:
     """Illustrations, and all below the last check."""
+    cells = notebook.cells
     ends = [index + 1 for index, cell in enumerate(cells) if cell.role == "test"] + [
         place_of_checks(cells, cell.grade_id)
         for cell in cells
-        if cell.is_code_answer and plan.checks_of(notebook, cell.grade_id)
+        if cell.is_code_answer and plan.checks_of(notebook.name, cell.grade_id)
     ]
     end = max(ends, default=0)
     return _unused_illustrations(cells[:end], end) | set(range(end, len(cells)))

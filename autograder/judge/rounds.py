@@ -1,6 +1,7 @@
 """The runs that one notebook takes: as few as keep its score exact and hidden checks hidden."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
@@ -28,12 +29,13 @@ class Rounds:
         self._has_checks = any(c.notebook == self.notebook.name for c in self.plan.pytest_checks)
         self._has_hidden_tests = any(cell.has_hidden_tests for cell in self.notebook.cells)
         self._seconds = self.allowance.seconds
+        self._needless = needless.for_scores(self.plan, self.notebook)
 
     def mark(self, *, show: bool) -> Marking:
         if not (show and self.notebook.file):
-            scored = self._score(self._needless(self.notebook))
+            scored = self._score(self._needless)
         elif self._has_hidden_tests:
-            scored = self._score(self._needless(self.notebook))
+            scored = self._score(self._needless)
             self._show_apart(scored)
         elif self._has_checks:
             scored = self._show_then_check()
@@ -47,7 +49,7 @@ class Rounds:
     def survey(self) -> Marking:
         """With all the cells that have a say in a student's score."""
         has_secrets = self._has_checks or self._has_hidden_tests
-        return self._score(self._needless(self.notebook) if has_secrets else ())
+        return self._score(self._needless if has_secrets else ())
 
     def _score(self, left_out: Container[int]) -> Marking:
         """Each check at its place. Nothing of this run may be shown."""
@@ -83,7 +85,7 @@ class Rounds:
 
         So right work takes one run. What that leaves open is decided at its own place.
         """
-        cells, aside = self.notebook.cells, self._needless(self.notebook)
+        cells, aside = self.notebook.cells, self._needless
         disturbed = set()
         with self._marking(self.notebook, self.placement, show=True, aside=aside) as scored:
             for exercise in scored.walk(needless.for_feedback(cells)):
@@ -93,40 +95,47 @@ class Rounds:
                     scored.settle(check)
                 else:
                     disturbed.add(check.id)
-        if disturbed:
-            for check in self._go_back(scored, disturbed).checks:
-                if check.id in disturbed and not check.lost_points:
-                    scored.settle(check)
-        if scored.waiting or any(self._catalogued(exercise) for exercise in scored.losers):
-            public = self._go_back(scored, scored.waiting, public_only=True)
-            scored.pictures, scored.mistakes = public.pictures, public.mistakes
-            showing.settle(scored, public, is_public=True)
-        if scored.waiting:
-            showing.settle(scored, self._go_back(scored, scored.waiting), is_public=False)
+        with self._again(scored) as again:
+            for exercise in self._places(again, scored.exercises_of(disturbed)):
+                again.run_checks(self._checks_of(exercise, disturbed))
+        for check in again.checks:
+            if check.id in disturbed and not check.lost_points:
+                scored.settle(check)
+        self._explain(scored)
+        with self._again(scored) as again:
+            for exercise in self._places(again, scored.exercises_of(scored.waiting)):
+                again.run_checks(self._checks_of(exercise, scored.waiting))
+        showing.settle(scored, again, is_public=False)
         return scored
 
-    def _go_back(self, scored: Marking, wanted: set[str], *, public_only: bool = False) -> Marking:
-        """Run the cells again, as far as these checks need. A public run also names mistakes."""
-        exercises = {check.exercise for check in scored.checks if check.id in wanted}
-        if public_only:
-            exercises |= set(filter(self._catalogued, scored.losers))
+    def _explain(self, scored: Marking) -> None:
+        """Public cases settle most failures, and give the messages and the mistakes' names."""
+        known = {it for it in scored.losers if (self.notebook.name, it) in self.plan.catalogues}
+        with self._again(scored) as again:
+            for exercise in self._places(again, known | scored.exercises_of(scored.waiting)):
+                again.run_checks(self._checks_of(exercise, scored.waiting), public_only=True)
+                showing.settle(scored, again, is_public=True)
+                if not follow_through.builds_on_a_wrong_answer(scored, exercise):
+                    again.diagnose(exercise)
+        scored.pictures, scored.mistakes = again.pictures, again.mistakes
+
+    def _places(self, marking: Marking, exercises: set[str | None]) -> Iterator[str]:
+        """Runs no cell below the last of them, and so starts no process if there are none."""
+        places = (it for it in marking.walk(self._needless) if it in exercises)
+        return itertools.islice(places, len(exercises))
+
+    @contextlib.contextmanager
+    def _again(self, scored: Marking) -> Iterator[Marking]:
         with (
             self.allowance.again_from(self._seconds),
             self._marking(self.notebook, Placement(), after=scored) as again,
         ):
-            for exercise in again.walk(self._needless(self.notebook)):
-                again.run_checks(self._checks_of(exercise, wanted), public_only=public_only)
-                if public_only and exercise in exercises:
-                    again.diagnose(exercise)
-                exercises.discard(exercise)
-                if not exercises:
-                    break
-        return again
+            yield again
 
     def _follow_through(self, scored: Marking, retries: dict[str, list[Cell]]) -> None:
         mended = follow_through.mended_notebook(scored, retries, self.plan.assignment.course)
         with self._marking(mended, self.placement) as second:
-            for exercise in second.walk(self._needless(mended)):
+            for exercise in second.walk(needless.for_scores(self.plan, mended)):
                 if exercise in retries:
                     second.run_checks(self._checks_of(exercise))
                     if second.losses(exercise):
@@ -147,12 +156,6 @@ class Rounds:
             run.aside = aside
             yield Marking(self.plan, notebook, run, show=show, after=after)
 
-    def _needless(self, notebook: Rebuilt) -> set[int]:
-        return needless.for_scores(self.plan, notebook.name, notebook.cells)
-
     def _checks_of(self, exercise: str, among: Container[str] | None = None) -> list[Check]:
         checks = self.plan.checks_of(self.notebook.name, exercise)
         return [check for check in checks if among is None or check.id in among]
-
-    def _catalogued(self, exercise: str | None) -> bool:
-        return (self.notebook.name, exercise) in self.plan.catalogues
