@@ -10,6 +10,7 @@ from reference.compare import as_path, assert_agrees, convention, show
 from reference.contours import numeric_gradient
 from reference.descents import Descent
 from reference.figures import assert_are_contours_of, assert_region_holds, assert_shows_points
+from reference.mistakes.figures import IN_THE_CONTOURS, IN_THE_PATH, naming
 from reference.problems import VALLEY, draw_quadratic, draw_ripples, quadratic, ripples
 from reference.properties import assert_stops_by_gradient_norm, eps_that_stops_at
 
@@ -133,7 +134,8 @@ def test_figure_shows_the_contours(drawn_axes, public, rng):
     with public():
         bowl = quadratic("another valley", [[5, -3], [-3, 8]], [1, 2], 1, [-3, 3])
         path, axes = drawn_axes(bowl, 0.1)
-        assert_are_contours_of(bowl.loss, axes.contours)
+        with naming(IN_THE_CONTOURS, path, axes):
+            assert_are_contours_of(bowl.loss, axes.contours)
         assert_region_holds(path, axes.contours)
     bowl, eta = moved(rng)
     assert_are_contours_of(bowl.loss, drawn_axes(bowl, eta)[1].contours)
@@ -144,7 +146,8 @@ def test_figure_shows_the_path(drawn_axes, public, rng):
     """Every point of the path is in the figure."""
     with public():
         path, axes = drawn_axes(VALLEY, 0.18)
-        assert_shows_points(path, axes.series)
+        with naming(IN_THE_PATH, path, axes):
+            assert_shows_points(path, axes.series)
     path, axes = drawn_axes(*moved(rng))
     assert_shows_points(path, axes.series)
 

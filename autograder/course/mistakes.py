@@ -42,6 +42,15 @@ class Mistake:
         return parameter.default if parameter else None
 
 
+def name_of_form(form: str) -> str:
+    return form.partition("__")[0].replace("_", "-")
+
+
+def advice_of(mistake: Function) -> Advice | None:
+    text, _, hint = " ".join((mistake.__doc__ or "").split()).partition(_HINT)
+    return Advice(text.strip(), hint.strip()) if text and hint else None
+
+
 def stand_in(wrong: Function, solution: Function) -> Function:
     """`wrong`, called as the solution is. It may ask for the solution and for arguments by name."""
     import inspect  # `validate` runs this function's source in a notebook
@@ -70,8 +79,7 @@ class Catalogue:
             if not all(list(cases()) for cases in self.groups):
                 raise ValueError(f"it needs a function {_CASES}() that gives tuples of arguments")
             self.mistakes = [
-                Mistake(form.partition("__")[0].replace("_", "-"), form, wrong)
-                for form, wrong in members.items()
+                Mistake(name_of_form(form), form, wrong) for form, wrong in members.items()
             ]
             self.advice = self._read_advice()
         except Exception as error:
@@ -95,9 +103,8 @@ class Catalogue:
     def _read_advice(self) -> dict[str, Advice]:
         advice: dict[str, Advice] = {}
         for mistake in self.mistakes:
-            text, _, hint = " ".join((mistake.function.__doc__ or "").split()).partition(_HINT)
-            if text and hint:
-                advice.setdefault(mistake.name, Advice(text.strip(), hint.strip()))
+            if found := advice_of(mistake.function):
+                advice.setdefault(mistake.name, found)
         owners = (cases.__name__.partition(behaviour.ONLY_FOR)[2] for cases in self.groups)
         named = {m.name for m in self.mistakes} | {o.replace("_", "-") for o in owners if o}
         if lacking := sorted(named - set(advice)):

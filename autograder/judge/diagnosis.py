@@ -1,11 +1,13 @@
 """Names the known mistake that a student's function behaves like. It never reads their code."""
 
 import contextlib
+import inspect
 
 import numpy as np
 
 from autograder.course.behaviour import Function, identify, result_of
-from autograder.course.mistakes import Catalogue, Mistake
+from autograder.course.mistakes import Catalogue, Mistake, advice_of, name_of_form
+from autograder.errors import GraderError
 from autograder.judge.result import Diagnosis
 from autograder.judge.run import Run
 from autograder.judge.trial import StudentError, Trial
@@ -24,6 +26,18 @@ def diagnose(catalogue: Catalogue, run: Run) -> Diagnosis | None:
             return None
         name = name_of(function, catalogue) if callable(function) else None
     return Diagnosis(name, *catalogue.advice[name]) if name else None
+
+
+def diagnosis_of(error: BaseException) -> Diagnosis | None:
+    """The one that a check has made itself: `error.mistake = function`."""
+    if (mistake := getattr(error, "mistake", None)) is None:
+        return None
+    if not (inspect.isfunction(mistake) and (advice := advice_of(mistake))):
+        raise GraderError(
+            "Mend the mistake that a check attached: it must be a function with a docstring that "
+            "explains it, then `Hint: ...`."
+        )
+    return Diagnosis(name_of_form(mistake.__name__), *advice)
 
 
 def name_of(function: Function, catalogue: Catalogue) -> str | None:

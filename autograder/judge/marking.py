@@ -72,12 +72,14 @@ class Marking:
             self.checks += map(_not_handed_in, checks)
             return
         verdicts = self._plan.suite.run(checks, self._run, public_only=public_only)
-        for check, broke_down, picture in verdicts:
+        for check, broke_down, picture, diagnosis in verdicts:
             self.checks.append(check)
             if broke_down:
                 self.broken.add(check.id)
             if picture:
                 self.pictures.setdefault(str(check.exercise), picture)
+            if diagnosis:
+                self.mistakes.setdefault(str(check.exercise), diagnosis)
 
     def put_off(self, checks: list[Check]) -> None:
         """They keep their place, and earn nothing until they are settled."""

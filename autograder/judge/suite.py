@@ -15,10 +15,11 @@ from autograder.course.assignment import Assignment
 from autograder.course.importing import make_importable
 from autograder.errors import GraderError, InputError
 from autograder.judge import plugin
+from autograder.judge.diagnosis import diagnosis_of
 from autograder.judge.failures import describe_stop, status_of
 from autograder.judge.marks import check_of
 from autograder.judge.picture import Picture, picture_of
-from autograder.judge.result import Check
+from autograder.judge.result import Check, Diagnosis
 from autograder.judge.run import Run
 from autograder.judge.trial import StudentError, Trial
 
@@ -34,6 +35,7 @@ class Verdict(NamedTuple):
     # Whether the check raised something other than a failure.
     broke_down: bool = False
     picture: Picture | None = None
+    diagnosis: Diagnosis | None = None
 
 
 class Suite:
@@ -111,11 +113,8 @@ class Suite:
         told = (str(error) if is_verdict else f"{type(error).__name__}: {error}")[:_MAX_MESSAGE]
         told = told.encode(errors="replace").decode()
         if error is trial.public_error:
-            return Verdict(
-                check.settled("failed", told, told),
-                not is_verdict,
-                picture_of(error) if trial.public_only else None,
-            )
+            attached = (picture_of(error), diagnosis_of(error)) if trial.public_only else ()
+            return Verdict(check.settled("failed", told, told), not is_verdict, *attached)
         return Verdict(check.settled("failed", "", told), not is_verdict)
 
     def _start(self, assignment: Assignment) -> pytest.Session:

@@ -98,3 +98,7 @@ def return_inside_loop__of_the_rows(solution: Function, **given: Any) -> Any:
     """
     first = {"X": given["X"][:1], "y": given["y"][:1]}
     return scaled(solution, given | first, 1 / len(given["y"]))
+
+
+def missing_brackets_in_divisor__of_the_two(solution: Function, **given: Any) -> Any:
+    return scaled(solution, given, len(given["y"]) ** 2 / 4)

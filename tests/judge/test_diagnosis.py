@@ -192,3 +192,27 @@ def test_the_course_validates(course):
 def test_a_faulty_catalogue_fails_validation(tmp_path, old, new, said):
     course = money_course(tmp_path, OF_TAX.replace(old, new))
     assert said in course.run("validate", "--seeds", "0", status=1)
+
+
+@pytest.mark.parametrize(("attached", "status"), [("too_many", 0), ("'too-many'", 1)])
+def test_a_check_can_name_a_mistake_itself(tmp_path, attached, status):
+    checks = f"""
+        def too_many():
+            "You count one too many. Hint: count again."
+
+        @pytest.mark.check("count", points=1)
+        def test_count(student, public):
+            with public():
+                if student.count != 3:
+                    error = AssertionError("There are 3.")
+                    error.mistake = {attached}
+                    raise error
+        """
+    course = Course(tmp_path, [answer("count", "count = 3")], checks=checks)
+    course.hand_in("ann", count="count = 4")
+    result = course.grade(status=status)["ann"]
+    if status:
+        assert "Mend the mistake that a check attached" in result["message"]
+    else:
+        check = result["checks"][0]
+        assert (check["mistake"], check["hint"]) == ("too-many", "count again.")

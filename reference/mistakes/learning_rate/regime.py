@@ -1,6 +1,10 @@
 from typing import Any
 
-from reference.mistakes.anywhere import nothing_returned
+from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
+    nothing_returned,
+)
 from reference.types import Case, Function
 
 

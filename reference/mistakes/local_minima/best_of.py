@@ -1,7 +1,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from reference.mistakes import loops
 from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
     learning_rate_applied_twice,
     learning_rate_argument_ignored,
     learning_rate_omitted,
@@ -15,6 +18,7 @@ from reference.mistakes.loops import (
 )
 from reference.mistakes.tools import using_globals
 from reference.problems import tilted_well
+from reference.slope import descend
 from reference.types import Array, Case, Curve, Function
 
 _well, _slope = tilted_well(0)
@@ -113,3 +117,17 @@ def mutates_callers_start(solution: Function, **given: Any) -> Any:
     best = solution(**given)
     given["starts"][:] = _ends(solution, **given)
     return best
+
+
+def accumulator_not_reset(f: Curve, df: Curve, starts: Array, eta: float, steps: int) -> Any:
+    """In each run your first step is right, but each later one still holds all earlier slopes in
+    full. The run swings back and forth and never settles.
+
+    Hint: look for a running total, and at what happens to it between one step and the next.
+    """
+    given = {"df": df, "eta": eta, "steps": steps}
+    return min((loops.accumulator_not_reset(descend, x0=x, **given)[-1] for x in starts), key=f)
+
+
+def accumulator_not_reset__between_runs(solution: Function, **given: Any) -> Any:
+    return loops.accumulator_not_reset(solution, **given)

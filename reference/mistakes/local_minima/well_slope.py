@@ -1,4 +1,9 @@
-from reference.mistakes.anywhere import nothing_returned, wrong_sign
+from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
+    nothing_returned,
+    wrong_sign,
+)
 from reference.mistakes.formulas import with_power_slip
 from reference.types import Case
 

@@ -4,6 +4,8 @@ from typing import Any
 import numpy as np
 
 from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
     learning_rate_applied_twice,
     learning_rate_argument_ignored,
     learning_rate_omitted,
@@ -29,6 +31,7 @@ from reference.mistakes.loops import (
     off_by_one_iterations__more,
     return_inside_loop,
     returns_last_point_only,
+    start_recorded_twice,
 )
 from reference.mistakes.problems import bowl_gradient
 from reference.mistakes.tools import scaled, using_globals

@@ -4,6 +4,8 @@ from typing import Any
 import numpy as np
 
 from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
     learning_rate_applied_twice,
     learning_rate_argument_ignored,
     learning_rate_omitted,
@@ -17,6 +19,7 @@ from reference.mistakes.arrays import (
     wrong_component_reused,
     wrong_component_reused__last,
     wrong_component_reused__swapped,
+    wrong_component_reused__value,
 )
 from reference.mistakes.loops import (
     accumulator_not_reset,

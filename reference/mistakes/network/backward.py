@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from reference.mistakes.anywhere import (
 from reference.mistakes.data import (
     divides_by_feature_count,
     mean_taken_twice,
+    missing_brackets_in_divisor,
+    missing_brackets_in_divisor__of_the_two,
     missing_mean,
     missing_mean__and_the_two,
     only_last_sample_counts,
@@ -22,7 +24,7 @@ from reference.mistakes.data import (
     row_column_broadcast__summed,
 )
 from reference.mistakes.formulas import not_summed, with_power_slip, without_input_factor
-from reference.mistakes.network.networks import networks
+from reference.mistakes.network.networks import EXAMPLE, networks
 from reference.mistakes.tools import using_globals
 from reference.network import backward, forward
 from reference.types import Array, Case, Function, Params
@@ -63,6 +65,7 @@ def _multiplied(keys: list[str], factor: float, *case: Any) -> Params:
 global_instead_of_argument = using_globals(X=xor()[0], y=xor()[1])
 global_instead_of_argument__X = using_globals(X=xor()[0])
 global_instead_of_argument__y = using_globals(y=xor()[1])
+global_instead_of_argument__params = using_globals(params=EXAMPLE)
 gradient_not_summed = not_summed(_by_row(["b1", "b2"]))
 gradient_not_summed__b1 = not_summed(_by_row(["b1"]))
 gradient_not_summed__b2 = not_summed(_by_row(["b2"]))
@@ -154,3 +157,23 @@ def _miscounting(keys: list[str], power: int) -> Function:
 _PARTS = [["W1", "b1"], ["b1", "b2"], ["W1", "W2"], ["W1"], ["b1"], ["W2"], ["b2"]]
 mean_taken_twice__in_part = [_miscounting(keys, -1) for keys in _PARTS]
 missing_mean__in_part = [_miscounting(keys, 1) for keys in _PARTS[:3]]
+
+
+def wrong_sign__in_the_hidden_layer(*case: Any) -> Params:
+    return _multiplied(["W1", "b1"], -1, *case)
+
+
+def wrong_component_reused(*case: Any) -> Params:
+    """One key of your result holds the gradient of another parameter. This usually comes from a
+    pasted line whose name was left as it was.
+
+    Hint: print the four entries. Are two of them the same?
+    """
+    return _copying("b1", "b2")(*case)
+
+
+def _copying(key: str, other: str) -> Callable[..., Params]:
+    return lambda *case: (right := backward(*case)) | {key: right[other]}
+
+
+wrong_component_reused__others = [_copying(*keys) for keys in [("b2", "b1"), ("b1", "W2")]]

@@ -4,11 +4,12 @@ import numpy as np
 
 from reference.datasets import xor
 from reference.mistakes.anywhere import nothing_returned
-from reference.mistakes.network.networks import networks
+from reference.mistakes.network.networks import EXAMPLE, networks
 from reference.mistakes.tools import using_globals
 from reference.types import Array, Case, Function, Params
 
 global_instead_of_argument = using_globals(X=xor()[0])
+global_instead_of_argument__params = using_globals(params=EXAMPLE)
 
 
 def cases() -> list[Case]:
@@ -82,3 +83,59 @@ def wrong_component_reused(solution: Function, params: Params, X: Array) -> Any:
     Hint: each of the four keys should appear once.
     """
     return solution(params | {"b1": params["b2"]}, X)
+
+
+def return_inside_loop(solution: Function, params: Params, X: Array) -> Any:
+    """Only the first row, or the first hidden unit, is worked out. A return that is reached inside
+    a loop ends the function on the spot.
+
+    Hint: look at how far your return is indented.
+    """
+    return solution(params, X[:1])
+
+
+def return_inside_loop__among_zeros(solution: Function, params: Params, X: Array) -> Any:
+    return solution(params, X) * np.eye(len(X))[0]
+
+
+def return_inside_loop__of_the_units(solution: Function, params: Params, X: Array) -> Any:
+    return solution(params | {"W2": params["W2"] * np.eye(len(params["W2"]))[0]}, X)
+
+
+def only_last_sample_counts(solution: Function, params: Params, X: Array) -> Any:
+    """Only the last row, or the last hidden unit, has any effect. What the earlier ones contribute
+    is overwritten, or is never kept.
+
+    Hint: in your loop, look at how the result grows and how that line is indented.
+    """
+    return solution(params, X[-1:])
+
+
+def only_last_sample_counts__among_zeros(solution: Function, params: Params, X: Array) -> Any:
+    return solution(params, X) * np.eye(len(X))[-1]
+
+
+def only_last_sample_counts__of_the_units(solution: Function, params: Params, X: Array) -> Any:
+    return solution(params | {"W2": params["W2"] * np.eye(len(params["W2"]))[-1]}, X)
+
+
+def accumulator_not_reset(solution: Function, params: Params, X: Array) -> Any:
+    """Your first prediction is right, but each later one still holds the earlier ones. The sum for
+    a row does not start afresh.
+
+    Hint: look for a running total, and at what happens to it between one row and the next.
+    """
+    return np.cumsum(solution(params, X))
+
+
+def accumulator_not_reset__but_the_bias(solution: Function, params: Params, X: Array) -> Any:
+    return np.cumsum(solution(params, X) - params["b2"]) + params["b2"]
+
+
+def gradient_not_summed(params: Params, X: Array) -> Any:
+    """Your prediction still has an entry for each hidden unit. The output is one number for each
+    row, so what the units contribute must be added up.
+
+    Hint: print its shape. `*` multiplies entry by entry, while `@` also sums.
+    """
+    return np.tanh(X @ params["W1"] + params["b1"]) * params["W2"] + params["b2"]

@@ -11,18 +11,31 @@ from reference.mistakes.anywhere import (
     nothing_returned,
     wrong_sign,
 )
-from reference.mistakes.data import mean_taken_twice, missing_mean
+from reference.mistakes.data import (
+    divides_by_feature_count,
+    mean_taken_twice,
+    missing_brackets_in_divisor,
+    missing_brackets_in_divisor__of_the_two,
+    missing_mean,
+    missing_mean__and_the_two,
+    only_last_sample_counts,
+    only_last_sample_counts__undivided,
+    row_column_broadcast,
+)
 from reference.mistakes.loops import (
     off_by_one_iterations,
     off_by_one_iterations__more,
     return_inside_loop,
 )
-from reference.mistakes.network.networks import networks
+from reference.mistakes.network.networks import EXAMPLE, networks
 from reference.mistakes.tools import using_globals
 from reference.network import backward
 from reference.types import Array, Case, Function, Params
 
 global_instead_of_argument = using_globals(X=xor()[0], y=xor()[1])
+global_instead_of_argument__X = using_globals(X=xor()[0])
+global_instead_of_argument__y = using_globals(y=xor()[1])
+global_instead_of_argument__params = using_globals(params=EXAMPLE)
 
 
 def cases() -> Iterator[Case]:

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,8 @@ from reference.mistakes.data import (
     divides_by_feature_count,
     mean_taken_twice,
     missing_bias,
+    missing_brackets_in_divisor,
+    missing_brackets_in_divisor__of_the_two,
     missing_mean,
     missing_mean__and_the_two,
     only_last_sample_counts,
@@ -49,9 +52,9 @@ from reference.mistakes.loops import (
     start_recorded_twice,
 )
 from reference.mistakes.problems import table
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import along, gradient_in, using_globals
 from reference.slope import descend
-from reference.types import Case
+from reference.types import Case, Function
 
 _X, _y = noisy_line()
 
@@ -81,3 +84,8 @@ def cases_with_three_weights() -> Iterator[Case]:
 
 def cases_only_for_integer_dtype() -> Iterator[Case]:
     yield *table(7, 2), np.array([4, -3]), 0.03, 5
+
+
+def missing_bias__never_moved(solution: Function, **given: Any) -> Any:
+    gradient = gradient_in(solution, given)
+    return along(solution, given, lambda w: np.append(0, gradient(w)[1:]))

@@ -9,6 +9,7 @@ from reference.mistakes.anywhere import (
     nothing_returned,
     wrong_sign,
 )
+from reference.mistakes.formulas import with_power_slip
 from reference.mistakes.problems import table
 from reference.mistakes.tools import using_globals
 from reference.types import Array, Case, Function
@@ -18,6 +19,7 @@ _X, _y = noisy_line()
 global_instead_of_argument = using_globals(X=_X, y=_y)
 global_instead_of_argument__X = using_globals(X=_X)
 global_instead_of_argument__y = using_globals(y=_y)
+power_operator_slip = with_power_slip(lambda X, y: (X.T @ X) ^ -1)
 
 
 def cases() -> list[Case]:
@@ -47,3 +49,16 @@ def equations_not_solved(X: Array, y: Array) -> Any:
 
 def equations_not_solved__entry_by_entry(X: Array, y: Array) -> Any:
     return 1 / (X.T @ X) @ X.T @ y
+
+
+def missing_mean(solution: Function, X: Array, y: Array) -> Any:
+    """Your weights are off by the number of rows. One side of your equations is a mean over the
+    rows, and the other a sum.
+
+    Hint: whatever you divide one side by, the other needs too.
+    """
+    return solution(X, y) * len(y)
+
+
+def missing_mean__on_the_left(solution: Function, X: Array, y: Array) -> Any:
+    return solution(X, y) / len(y)

@@ -15,6 +15,7 @@ from reference.mistakes.data import (
     mean_taken_twice,
     missing_bias,
     missing_brackets_in_divisor,
+    missing_brackets_in_divisor__of_the_two,
     missing_mean,
     missing_mean__and_the_two,
     only_last_sample_counts,
@@ -71,14 +72,32 @@ def integer_dtype(solution: Function, w: Array, X: Array, y: Array) -> Any:
     return solution(w, X, y).astype(w.dtype)
 
 
+def cases_without_a_bias_column() -> Iterator[Case]:
+    X, y = table(6, 3)
+    yield np.array([4.0, -3.0]), X[:, 1:], y
+
+
 def cases_only_for_integer_dtype() -> Iterator[Case]:
     yield np.array([3, -2]), *table(7, 2)
 
 
 def wrong_component_reused(solution: Function, **given: Any) -> Any:
-    """Every entry of your gradient is that of the last weight. One index has stayed where it was
-    while the loop moved on.
+    """Every entry of your gradient is that of one and the same weight. One index has stayed where
+    it was while the loop moved on.
 
     Hint: read the indices in your formula aloud.
     """
     return solution(**given)[[-1] * len(given["w"])]
+
+
+def wrong_component_reused__first(solution: Function, **given: Any) -> Any:
+    return solution(**given)[[0] * len(given["w"])]
+
+
+def accumulator_not_reset(solution: Function, **given: Any) -> Any:
+    """Your first entry is right, but each later one still holds all the earlier ones. The sum for
+    a weight does not start from 0.
+
+    Hint: look for a running total, and at what happens to it between one weight and the next.
+    """
+    return np.cumsum(solution(**given))

@@ -1,9 +1,11 @@
+import functools
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from reference.datasets import noisy_line
+from reference.mistakes import data
 from reference.mistakes.anywhere import (
     factor_two_mismatch,
     factor_two_mismatch__half,
@@ -17,6 +19,8 @@ from reference.mistakes.arrays import (
     history_aliasing__of_the_start,
     mutates_callers_start,
 )
+from reference.mistakes.data import missing_bias
+from reference.mistakes.formulas import without_input_factor
 from reference.mistakes.loops import (
     history_aliasing,
     history_aliasing__but_the_start,
@@ -28,6 +32,7 @@ from reference.mistakes.loops import (
     start_recorded_twice,
 )
 from reference.mistakes.problems import table
+from reference.mistakes.regression import mse_gradient as of_the_gradient
 from reference.mistakes.tools import one_at_a_time, using_globals
 from reference.regression import mse_gradient
 from reference.types import Array, Case, Function
@@ -48,6 +53,11 @@ def cases() -> Iterator[Case]:
 def cases_with_a_short_batch() -> Iterator[Case]:
     for size in (3, 5):
         yield *table(7, 2), np.array([4.0, -3.0]), 0.1, np.array([6, 2, 0, 5, 1, 3, 4]), size
+
+
+def cases_without_a_bias_column() -> Iterator[Case]:
+    X, y = table(6, 3)
+    yield X[:, 1:], y, np.array([4.0, -3.0]), 0.1, np.array([4, 0, 5, 2, 1, 3]), 2
 
 
 def cases_only_for_integer_dtype() -> Iterator[Case]:
@@ -196,3 +206,38 @@ def non_simultaneous_update(solution: Function, X: Array, y: Array, **given: Any
             lambda at: mse_gradient(at, X[rows], y[rows]), w, given["eta"]
         ),
     )
+
+
+def _in_each_batch(mistake: Function) -> Function:
+    """A mistake of the gradient, made by a descent that works the gradient out itself."""
+
+    @functools.wraps(mistake)
+    def descent(solution: Function, X: Array, y: Array, **given: Any) -> Any:
+        return _batches(given, lambda w, rows, _: mistake(mse_gradient, w=w, X=X[rows], y=y[rows]))
+
+    return descent
+
+
+divides_by_feature_count = _in_each_batch(data.divides_by_feature_count)
+missing_brackets_in_divisor = _in_each_batch(data.missing_brackets_in_divisor)
+row_column_broadcast = _in_each_batch(data.row_column_broadcast)
+row_column_broadcast__summed = _in_each_batch(data.row_column_broadcast__summed)
+only_last_sample_counts__undivided = _in_each_batch(data.only_last_sample_counts__undivided)
+missing_bias__never_moved = _in_each_batch(of_the_gradient.missing_bias__in_the_gradient)
+wrong_component_reused = _in_each_batch(of_the_gradient.wrong_component_reused)
+wrong_component_reused__first = _in_each_batch(of_the_gradient.wrong_component_reused__first)
+missing_input_factor = without_input_factor(
+    lambda X, y, w0, eta, order, size: _batches(
+        {"w0": w0, "eta": eta, "order": order, "batch_size": size},
+        lambda w, rows, _: 2 * np.mean(X[rows] @ w - y[rows]),
+    )
+)
+
+
+def off_by_one_iterations(solution: Function, order: Any, **given: Any) -> Any:
+    """Your updates begin with the second batch, so there is one too few. The first batch starts at
+    place 0 of order.
+
+    Hint: print the rows of your first batch beside the first entries of order.
+    """
+    return solution(order=order[given["batch_size"] :], **given)

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
 from reference.mistakes.anywhere import (
+    factor_two_mismatch,
+    factor_two_mismatch__half,
     learning_rate_applied_twice,
     learning_rate_argument_ignored,
     learning_rate_omitted,

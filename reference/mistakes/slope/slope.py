@@ -8,6 +8,7 @@ from reference.mistakes.formulas import with_power_slip
 from reference.types import Case
 
 power_operator_slip = with_power_slip(lambda x: 2 * (x - 1) ^ 1)
+power_operator_slip__in_the_curve = with_power_slip(lambda x: (x + 1e-5) ^ 2)
 
 
 def cases() -> list[Case]:
