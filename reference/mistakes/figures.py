@@ -43,7 +43,7 @@ def wrong_component_reused(path: Array, axes: Any) -> None:
         assert_shows_points(path[:, [1, 1]], axes.series)
 
 
-def history_missing_start(path: Array, axes: Any) -> None:
+def start_not_drawn(path: Array, axes: Any) -> None:
     """Your figure shows every point of the path but the first. The start belongs to the path too.
 
     Hint: look at where your slice, or your loop, begins.
@@ -51,7 +51,7 @@ def history_missing_start(path: Array, axes: Any) -> None:
     assert_shows_points(path[1:], axes.series)
 
 
-def off_by_one_iterations(path: Array, axes: Any) -> None:
+def end_not_drawn(path: Array, axes: Any) -> None:
     """Your figure shows every point of the path but the last. A path has one more point than it
     has steps.
 
@@ -74,7 +74,7 @@ def return_inside_loop(path: Array, axes: Any) -> None:
 IN_THE_CONTOURS: list[Function] = [global_instead_of_argument]
 IN_THE_PATH: list[Function] = [
     wrong_component_reused,
-    history_missing_start,
-    off_by_one_iterations,
+    start_not_drawn,
+    end_not_drawn,
     return_inside_loop,
 ]

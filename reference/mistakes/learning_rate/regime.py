@@ -30,6 +30,15 @@ def curvature_ignored__for_the_lectures(solution: Function, eta: float, curvatur
     return solution(eta, 2)
 
 
+def learning_rate_omitted(solution: Function, eta: float, curvature: float) -> Any:
+    """Your answer depends on the curvature alone, as if the rate were 1. On one and the same curve
+    a small rate settles and a large one diverges.
+
+    Hint: which one number does the task compare with its two thresholds?
+    """
+    return solution(1, curvature)
+
+
 def boundary_misplaced(solution: Function, eta: float, curvature: float) -> Any:
     """You are right between the thresholds, but not exactly on one. "Up to" includes the threshold
     itself.
