@@ -7,7 +7,7 @@ import pytest
 
 from reference.compare import MEASURED, as_path, assert_agrees, assert_step_count, convention, show
 from reference.descents import Descent, assert_follows
-from reference.problems import LINE, draw_regression
+from reference.problems import LINE, draw_regression, regression, signed
 from reference.properties import setting
 from reference.regression import closed_form, mse, mse_gradient, stochastic_descent
 
@@ -74,9 +74,13 @@ def test_large_rate_diverges(descent):
 
 
 @pytest.mark.check("batch_descent", points=2)
-def test_stops_by_count(descent):
+def test_stops_by_count(descent, rng):
     """The run takes exactly the epochs asked for, even once it has converged."""
     descent.takes_every_step(0.3, "epochs", converged=True)
+    X = LINE.data[0]
+    best = signed(rng, 1, 3, 2)
+    exact = regression("goals that a line meets exactly", X, X @ best, best + 0.001)
+    assert_step_count(descent.path(exact, 0.3, 150), 150, setting(exact, 0.3))
 
 
 @pytest.fixture

@@ -63,12 +63,30 @@ def using_globals(**notebook: Any) -> Function:
     """Makes the mistake of reading these, the notebook's own, in the place of the arguments."""
 
     def global_instead_of_argument(solution: Function, **given: Any) -> Any:
-        """Your function uses the notebook's own function or data instead of what is passed in. It
-        works on the notebook's example, and gives that example's answer to every other problem.
+        """Your function uses a function, data or a number from outside, instead of what is passed
+        in. It works on the example that this belongs to, and on no other problem.
 
         Hint: check each name in your function against the list of its parameters.
         """
         return solution(**given | notebook)
+
+    return global_instead_of_argument
+
+
+def using_own_global(name: str, usual: float) -> Function:
+    """Makes the mistake of reading a number of the student's in the place of this argument."""
+
+    def global_instead_of_argument(solution: Function, unknown: float = usual, **given: Any) -> Any:
+        return solution(**given | {name: unknown})
+
+    return global_instead_of_argument
+
+
+def using_row_count(rows: int) -> Function:
+    """Makes the mistake of dividing by the number of rows that the notebook's data has."""
+
+    def global_instead_of_argument(solution: Function, **given: Any) -> Any:
+        return scaled(solution, given, len(given["y"]) / rows)
 
     return global_instead_of_argument
 

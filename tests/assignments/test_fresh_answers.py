@@ -5,9 +5,10 @@ import os
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from tests.notebooks import cells_of, filled, save, without_experiments
+from tests.notebooks import cells_of, filled, grade_id, save, without_experiments
 from tests.running import grade
 
 ANSWERS = {
@@ -26,6 +27,16 @@ SLIPS_OF_CONVENTION = {
     "returns-previous-point",
     "stops-on-loss-change",
     "stops-on-step-size",
+}
+# Where a task has no stopping rule, or no squared error, there is no other convention to follow.
+PLAINLY_WRONG = {
+    ("stops-on-loss-change", "batch_descent"),
+    ("stops-on-loss-change", "best_of"),
+    ("stops-on-step-size", "batch_descent"),
+    ("stops-on-step-size", "best_of"),
+    ("stops-on-step-size", "train"),
+    ("factor-two-mismatch", "regime"),
+    ("factor-two-mismatch", "well_slope"),
 }
 
 
@@ -66,11 +77,25 @@ def test_a_right_style_loses_no_point(graded, name, student, entry):
     assert losses(graded, name, student) == []
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("name", "student", "entry"), entries("style"))
+def test_a_right_style_passes_its_released_tests_and_gets_no_hint(released, name, student, entry):
+    exercise, names = entry["exercise"], {"xs": np.linspace(-2, 2)}  # from an illustration
+    answers = ANSWERS[name]["right"] | {exercise: entry["source"]}
+    for cell in filled(cells_of(released[name]), **answers):
+        if grade_id(cell) in answers and exercise in names:
+            break
+        if cell["cell_type"] == "code" and "illustration" not in cell["metadata"].get("tags", ()):
+            exec("".join(cell["source"]), names)
+    assert {exercise, "hint_for"} <= names.keys()
+
+
 @pytest.mark.parametrize(("name", "student", "entry"), entries("listed", "unlisted"))
 def test_a_mistake_costs_points_in_its_own_exercise_only(graded, name, student, entry):
     lost = losses(graded, name, student)
     assert {check["exercise"] for check in lost} == {entry["exercise"]}
-    if entry["name"] in SLIPS_OF_CONVENTION:
+    is_plainly_wrong = (entry["name"], entry["exercise"]) in PLAINLY_WRONG
+    if entry["name"] in SLIPS_OF_CONVENTION and not is_plainly_wrong:
         checks = graded(name)[student]["checks"]
         worth = sum(check["points"] for check in checks if check["exercise"] == entry["exercise"])
         assert sum(check["points"] for check in lost) <= worth / 4

@@ -66,6 +66,7 @@ stops_on_loss_change = on_loss_change(_g, keep=True)
 stops_on_loss_change__unrecorded = on_loss_change(_g, keep=False)
 stops_on_loss_value = on_loss_value(_g, after_the_update=False)
 stops_on_loss_value__afterwards = on_loss_value(_g, after_the_update=True)
+global_instead_of_argument__start = using_globals(w0=VALLEY.start)
 
 
 def cases() -> Iterator[Case]:

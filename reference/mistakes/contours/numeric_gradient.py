@@ -15,6 +15,7 @@ from reference.problems import VALLEY
 from reference.types import Array, Case, Function, Loss
 
 global_instead_of_argument = using_globals(g=VALLEY.loss)
+global_instead_of_argument__point = using_globals(w=VALLEY.start)
 
 
 def cases() -> Iterator[Case]:

@@ -36,7 +36,7 @@ from reference.mistakes.stopping import (
     tolerance_ignored,
     until,
 )
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import using_globals, using_own_global
 from reference.problems import LECTURE_CURVE
 from reference.types import Case, Function
 
@@ -49,6 +49,7 @@ missing_abs__of_the_slope = on_signed(lambda old, new, eta: (old - new) / eta, k
 missing_abs__of_the_loss = on_signed(lambda old, new, _: _f(new) - _f(old), keep=True)
 stops_on_loss_change = on_loss_change(_f, keep=True)
 stops_on_loss_value = on_loss_value(_f, after_the_update=True)
+global_instead_of_argument__x0 = using_own_global("x0", 3)
 
 
 def cases() -> Iterator[Case]:

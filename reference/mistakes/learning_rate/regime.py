@@ -3,6 +3,7 @@ from typing import Any
 from reference.mistakes.anywhere import (
     factor_two_mismatch,
     factor_two_mismatch__half,
+    learning_rate_argument_ignored,
     nothing_returned,
 )
 from reference.types import Case, Function
@@ -10,7 +11,9 @@ from reference.types import Case, Function
 
 def cases() -> list[Case]:
     products = (0.3, 0.7, 1.2, 1.8, 2.5, 5)
-    return [(product / curvature, curvature) for curvature in (0.25, 2, 8) for product in products]
+    return [
+        (product / curvature, curvature) for curvature in (0.25, 2, 8, 15) for product in products
+    ]
 
 
 def cases_on_a_boundary() -> list[Case]:

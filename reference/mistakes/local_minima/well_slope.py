@@ -5,12 +5,15 @@ from reference.mistakes.anywhere import (
     wrong_sign,
 )
 from reference.mistakes.formulas import with_power_slip
+from reference.mistakes.tools import using_globals
 from reference.types import Case
 
 power_operator_slip = with_power_slip(lambda x: 4 * x ^ 3 - 8 * x)
 power_operator_slip__bracketed = with_power_slip(lambda x: 4 * (x ^ 3) - 8 * x)
 power_operator_slip__as_a_term = with_power_slip(lambda x: (4 * x ^ 3) - 8 * x)
 power_operator_slip__star = with_power_slip(lambda x: 4 * x * 3 - 8 * x)
+global_instead_of_argument = using_globals(x=0.5)
+global_instead_of_argument__one = using_globals(x=1)
 
 
 def cases() -> list[Case]:

@@ -19,6 +19,7 @@ from reference.mistakes.arrays import (
     wrong_component_reused__last,
     wrong_component_reused__swapped,
 )
+from reference.mistakes.early_stops import on_steady_loss, stops_on_gradient, stops_on_step_size
 from reference.mistakes.loops import accumulator_not_reset as _summing
 from reference.mistakes.loops import (
     gradient_frozen_at_start,
@@ -39,6 +40,8 @@ from reference.problems import RAVINE
 from reference.types import Array, Case, Function, Gradient
 
 global_instead_of_argument = using_globals(grad=RAVINE.gradient)
+global_instead_of_argument__start = using_globals(w0=RAVINE.start)
+stops_on_loss_change = on_steady_loss(lambda w, _: RAVINE.loss(w))
 
 
 def cases() -> Iterator[Case]:
@@ -144,3 +147,19 @@ def non_simultaneous_update(grad: Gradient, w0: Array, eta: float, beta: float, 
             velocity[index] = beta * velocity[index] + grad(path[-1])[index]
             path[-1][index] -= eta * velocity[index]
     return path
+
+
+def cases_that_diverge() -> Iterator[Case]:
+    yield (lambda w: 2 * np.asarray(w)), np.array([4.0, 1.0]), 1.1, 0.0, 4
+
+
+def cases_only_for_stops_on_loss_change() -> Iterator[Case]:
+    yield (lambda w: 2 * np.asarray(w)), np.array([4.0, 1.0]), 1.0, 0.0, 4
+
+
+def cases_only_for_stops_on_step_size() -> Iterator[Case]:
+    yield bowl_gradient(6, 4, 6), np.array([-3.0, 3.0]), 1e-20, 0.8, 4
+
+
+def cases_only_for_stops_on_gradient() -> Iterator[Case]:
+    yield bowl_gradient(6, 4, 6), np.array([1.0, 2.0]), 0.05, 0.8, 4

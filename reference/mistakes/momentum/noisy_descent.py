@@ -42,6 +42,7 @@ global_instead_of_argument = using_globals(grad=RAVINE.gradient)
 global_instead_of_argument__saddle = using_globals(
     grad=lambda w: np.array([2 * w[0], w[1] ** 3 - 2 * w[1]])
 )
+global_instead_of_argument__start = using_globals(w0=RAVINE.start)
 
 
 def cases() -> Iterator[Case]:

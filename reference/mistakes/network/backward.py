@@ -25,7 +25,7 @@ from reference.mistakes.data import (
 )
 from reference.mistakes.formulas import not_summed, with_power_slip, without_input_factor
 from reference.mistakes.network.networks import EXAMPLE, networks
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import using_globals, using_row_count
 from reference.network import backward, forward
 from reference.types import Array, Case, Function, Params
 
@@ -66,6 +66,7 @@ global_instead_of_argument = using_globals(X=xor()[0], y=xor()[1])
 global_instead_of_argument__X = using_globals(X=xor()[0])
 global_instead_of_argument__y = using_globals(y=xor()[1])
 global_instead_of_argument__params = using_globals(params=EXAMPLE)
+global_instead_of_argument__rows = using_row_count(4)
 gradient_not_summed = not_summed(_by_row(["b1", "b2"]))
 gradient_not_summed__b1 = not_summed(_by_row(["b1"]))
 gradient_not_summed__b2 = not_summed(_by_row(["b2"]))

@@ -28,7 +28,7 @@ from reference.mistakes.loops import (
     return_inside_loop,
 )
 from reference.mistakes.network.networks import EXAMPLE, networks
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import using_globals, using_row_count
 from reference.network import backward
 from reference.types import Array, Case, Function, Params
 
@@ -36,6 +36,7 @@ global_instead_of_argument = using_globals(X=xor()[0], y=xor()[1])
 global_instead_of_argument__X = using_globals(X=xor()[0])
 global_instead_of_argument__y = using_globals(y=xor()[1])
 global_instead_of_argument__params = using_globals(params=EXAMPLE)
+global_instead_of_argument__rows = using_row_count(4)
 
 
 def cases() -> Iterator[Case]:

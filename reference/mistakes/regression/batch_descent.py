@@ -36,6 +36,12 @@ from reference.mistakes.data import (
     row_column_broadcast,
     row_column_broadcast__summed,
 )
+from reference.mistakes.early_stops import (
+    on_small_loss,
+    on_steady_loss,
+    stops_on_gradient,
+    stops_on_step_size,
+)
 from reference.mistakes.formulas import without_input_factor
 from reference.mistakes.loops import (
     accumulator_not_reset,
@@ -52,7 +58,9 @@ from reference.mistakes.loops import (
     start_recorded_twice,
 )
 from reference.mistakes.problems import table
-from reference.mistakes.tools import along, gradient_in, using_globals
+from reference.mistakes.tools import along, gradient_in, using_globals, using_row_count
+from reference.problems import LINE
+from reference.regression import mse
 from reference.slope import descend
 from reference.types import Case, Function
 
@@ -64,6 +72,10 @@ global_instead_of_argument__y = using_globals(y=_y)
 missing_input_factor = without_input_factor(
     lambda X, y, w0, eta, epochs: descend(lambda w: 2 * np.mean(X @ w - y), w0, eta, epochs)
 )
+global_instead_of_argument__rows = using_row_count(len(_y))
+global_instead_of_argument__start = using_globals(w0=LINE.start)
+stops_on_loss_change = on_steady_loss(lambda w, given: mse(w, given["X"], given["y"]))
+stops_on_loss_value = on_small_loss(lambda w, given: mse(w, given["X"], given["y"]))
 
 
 def cases() -> Iterator[Case]:
@@ -89,3 +101,29 @@ def cases_only_for_integer_dtype() -> Iterator[Case]:
 def missing_bias__never_moved(solution: Function, **given: Any) -> Any:
     gradient = gradient_in(solution, given)
     return along(solution, given, lambda w: np.append(0, gradient(w)[1:]))
+
+
+def _round_bowl(noise: float, start: list[float], eta: float) -> Case:
+    """Its curvature is 2 in every direction, and its lowest loss is noise**2, at (3, -1)."""
+    X = np.array([[1.0, 1.0], [1.0, -1.0]] * 2)
+    return X, X @ [3, -1] + noise * np.array([1, 1, -1, -1]), np.array(start), eta, 4
+
+
+def cases_that_diverge() -> Iterator[Case]:
+    yield _round_bowl(1, [1.0, 2.0], 1.1)
+
+
+def cases_only_for_stops_on_loss_change() -> Iterator[Case]:
+    yield _round_bowl(1, [1.0, 2.0], 1.0)
+
+
+def cases_only_for_stops_on_step_size() -> Iterator[Case]:
+    yield _round_bowl(1, [1.0, 2.0], 1e-20)
+
+
+def cases_only_for_stops_on_gradient() -> Iterator[Case]:
+    yield _round_bowl(1, [3.0, -1.0], 0.1)
+
+
+def cases_only_for_stops_on_loss_value() -> Iterator[Case]:
+    yield _round_bowl(0, [3.0, -1.0], 0.1)

@@ -24,7 +24,7 @@ from reference.mistakes.data import (
 from reference.mistakes.formulas import with_power_slip
 from reference.mistakes.problems import table
 from reference.mistakes.regression.tables import cases
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import using_globals, using_row_count
 from reference.types import Array, Function
 
 _X, _y = noisy_line()
@@ -36,6 +36,7 @@ power_operator_slip = with_power_slip(lambda w, X, y: np.mean((X @ w - y) ^ 2))
 power_operator_slip__turned = with_power_slip(lambda w, X, y: np.mean((y - X @ w) ^ 2))
 power_operator_slip__star = with_power_slip(lambda w, X, y: np.mean((X @ w - y) * 2))
 power_operator_slip__star_turned = with_power_slip(lambda w, X, y: np.mean((y - X @ w) * 2))
+global_instead_of_argument__rows = using_row_count(len(_y))
 
 
 def mean_before_square(w: Array, X: Array, y: Array) -> float:

@@ -27,7 +27,7 @@ from reference.mistakes.data import (
 from reference.mistakes.formulas import not_summed, without_input_factor
 from reference.mistakes.problems import table
 from reference.mistakes.regression.tables import cases
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import using_globals, using_row_count
 from reference.types import Array, Case, Function
 
 _X, _y = noisy_line()
@@ -41,6 +41,7 @@ missing_input_factor__by_row = without_input_factor(lambda w, X, y: 2 / len(y) *
 gradient_not_summed = not_summed(lambda w, X, y: 2 / len(y) * X.T * (X @ w - y))
 gradient_not_summed__by_row = not_summed(lambda w, X, y: 2 / len(y) * (X.T * (X @ w - y)).T)
 gradient_not_summed__untransposed = not_summed(lambda w, X, y: 2 / len(y) * X * (X @ w - y))
+global_instead_of_argument__rows = using_row_count(len(_y))
 
 
 def row_column_broadcast__kept(w: Array, X: Array, y: Array) -> Any:

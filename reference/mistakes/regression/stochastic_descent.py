@@ -34,6 +34,7 @@ from reference.mistakes.loops import (
 from reference.mistakes.problems import table
 from reference.mistakes.regression import mse_gradient as of_the_gradient
 from reference.mistakes.tools import one_at_a_time, using_globals
+from reference.problems import LINE
 from reference.regression import mse_gradient
 from reference.types import Array, Case, Function
 
@@ -42,6 +43,7 @@ _X, _y = noisy_line()
 global_instead_of_argument = using_globals(X=_X, y=_y)
 global_instead_of_argument__X = using_globals(X=_X)
 global_instead_of_argument__y = using_globals(y=_y)
+global_instead_of_argument__start = using_globals(w0=LINE.start)
 
 
 def cases() -> Iterator[Case]:

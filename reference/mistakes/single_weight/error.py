@@ -4,7 +4,7 @@ from reference.mistakes.anywhere import (
     nothing_returned,
 )
 from reference.mistakes.formulas import with_power_slip
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import using_globals, using_own_global
 from reference.types import Case
 
 power_operator_slip = with_power_slip(lambda weight, x, goal: (x * weight - goal) ^ 2)
@@ -14,6 +14,7 @@ power_operator_slip__star_turned = with_power_slip(lambda weight, x, goal: (goal
 global_instead_of_argument = using_globals(x=1.1, goal=0.8)
 global_instead_of_argument__x = using_globals(x=1.1)
 global_instead_of_argument__goal = using_globals(goal=0.8)
+global_instead_of_argument__weight = using_own_global("weight", 0.5)
 
 
 def cases() -> list[Case]:

@@ -4,14 +4,20 @@ from reference.mistakes.anywhere import (
     nothing_returned,
     wrong_sign,
 )
-from reference.mistakes.formulas import without_input_factor
-from reference.mistakes.tools import using_globals
+from reference.mistakes.formulas import with_power_slip, without_input_factor
+from reference.mistakes.tools import using_globals, using_own_global
 from reference.types import Case
 
 missing_input_factor = without_input_factor(lambda weight, x, goal: x * weight - goal)
 global_instead_of_argument = using_globals(x=1.1, goal=0.8)
 global_instead_of_argument__x = using_globals(x=1.1)
 global_instead_of_argument__goal = using_globals(goal=0.8)
+global_instead_of_argument__weight = using_own_global("weight", 0.5)
+power_operator_slip = with_power_slip(lambda weight, x, goal: weight * x * 2 - goal * x)
+power_operator_slip__caret = with_power_slip(lambda weight, x, goal: weight * x ^ 2 - goal * x)
+power_operator_slip__bracketed = with_power_slip(
+    lambda weight, x, goal: weight * (x ^ 2) - goal * x
+)
 
 
 def cases() -> list[Case]:

@@ -9,6 +9,7 @@ from reference.mistakes.anywhere import (
     nothing_returned,
     wrong_sign,
 )
+from reference.mistakes.early_stops import on_steady_loss, stops_on_gradient, stops_on_step_size
 from reference.mistakes.loops import (
     accumulator_not_reset,
     gradient_frozen_at_start,
@@ -24,11 +25,13 @@ from reference.mistakes.loops import (
     start_recorded_twice,
 )
 from reference.mistakes.problems import parabola_slope
-from reference.mistakes.tools import using_globals
+from reference.mistakes.tools import using_globals, using_own_global
 from reference.slope import slope
 from reference.types import Case
 
 global_instead_of_argument = using_globals(df=slope)
+global_instead_of_argument__x0 = using_own_global("x0", 5)
+stops_on_loss_change = on_steady_loss(lambda x, _: (x - 1) ** 2)
 
 
 def cases() -> Iterator[Case]:
@@ -39,3 +42,19 @@ def cases() -> Iterator[Case]:
 
 def cases_only_for_integer_dtype() -> Iterator[Case]:
     yield parabola_slope(2, 1), 5, 0.2, 4
+
+
+def cases_that_diverge() -> Iterator[Case]:
+    yield parabola_slope(2, 1), 5.0, 1.1, 4
+
+
+def cases_only_for_stops_on_loss_change() -> Iterator[Case]:
+    yield parabola_slope(2, 1), 5.0, 1.0, 4
+
+
+def cases_only_for_stops_on_step_size() -> Iterator[Case]:
+    yield parabola_slope(2, 1), 5.0, 1e-20, 4
+
+
+def cases_only_for_stops_on_gradient() -> Iterator[Case]:
+    yield parabola_slope(2, 1), 1.0, 0.2, 4

@@ -5,10 +5,14 @@ from reference.mistakes.anywhere import (
     wrong_sign,
 )
 from reference.mistakes.formulas import with_power_slip
+from reference.mistakes.tools import using_globals
 from reference.types import Case
 
 power_operator_slip = with_power_slip(lambda x: 2 * (x - 1) ^ 1)
 power_operator_slip__in_the_curve = with_power_slip(lambda x: (x + 1e-5) ^ 2)
+power_operator_slip__bracketed = with_power_slip(lambda x: 2 * ((x - 1) ^ 1))
+global_instead_of_argument = using_globals(x=5)
+global_instead_of_argument__left = using_globals(x=-5)
 
 
 def cases() -> list[Case]:

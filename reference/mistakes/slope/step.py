@@ -7,6 +7,7 @@ from reference.mistakes.anywhere import (
     nothing_returned,
     wrong_sign,
 )
+from reference.mistakes.tools import using_own_global
 from reference.types import Case
 
 
@@ -15,8 +16,8 @@ def cases() -> list[Case]:
 
 
 def global_instead_of_argument(x: float, gradient: float, eta: float) -> float:
-    """Your function works out the slope of the notebook's curve instead of using the gradient that
-    is passed in. That gives the right step on this one curve only.
+    """Your function takes a slope or a point from the notebook instead of using what is passed in.
+    That gives the right step in the notebook's example only.
 
     Hint: check each name in your function against the list of its parameters.
     """
@@ -33,3 +34,7 @@ def returns_the_move(x: float, gradient: float, eta: float) -> float:
 
 def returns_the_move__uphill(x: float, gradient: float, eta: float) -> float:
     return eta * gradient
+
+
+global_instead_of_argument__x = using_own_global("x", 5)
+global_instead_of_argument__gradient = using_own_global("gradient", 8)
