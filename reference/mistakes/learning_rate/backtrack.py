@@ -14,6 +14,7 @@ global_instead_of_argument__df = using_globals(df=LECTURE_CURVE.slope)
 power_operator_slip = with_power_slip(
     lambda f, df, x, eta: next(r for k in range(30) if f(x - (r := eta / (2 ^ k)) * df(x)) < f(x))
 )
+power_operator_slip__unbracketed = with_power_slip(lambda f, df, x, eta: eta / 2 ^ 0)
 
 
 def cases() -> Iterator[Case]:

@@ -7,6 +7,7 @@ from reference.problems import tilted_well
 from reference.types import Case, Curve, Function
 
 global_instead_of_argument = using_globals(f=tilted_well(0)[0])
+global_instead_of_argument__tilted = using_globals(f=tilted_well(1)[0])
 
 
 def cases() -> Iterator[Case]:
