@@ -12,6 +12,7 @@ _DEFINITION = re.compile(
     r"^(?:(?:async +)?def|class) +(\w+)|^(\w[\w, ]{0,200})(?::[^=\n]{1,200})?=(?!=)", re.MULTILINE
 )
 _LONGEST = 200_000
+_LONGEST_REMEMBERED = 5000
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -67,9 +68,13 @@ def statements_of(source: str) -> list[Statement]:
     return statements
 
 
-@functools.lru_cache(256)
 def names_in(source: str) -> tuple[Names, ...]:
     """Without the trees, so that the cells that a whole class shares are cheap to remember."""
+    return (_names_in if len(source) <= _LONGEST_REMEMBERED else _names_in.__wrapped__)(source)
+
+
+@functools.lru_cache(64)
+def _names_in(source: str) -> tuple[Names, ...]:
     kept = [it.name for it in fields(Names)]
     return tuple(Names(**{key: getattr(it, key) for key in kept}) for it in statements_of(source))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from autograder.course.notebook import Cell
 from autograder.intake.rebuild import Rebuilt
 from autograder.judge import follow_through, needless, showing
-from autograder.judge.interference import is_undisturbed
+from autograder.judge.interference import Interference
 from autograder.judge.marking import Marking
 from autograder.judge.placement import Placement
 from autograder.judge.plan import Plan, place_of_checks
@@ -86,12 +86,12 @@ class Rounds:
         So right work takes one run. What that leaves open is decided at its own place.
         """
         cells, aside = self.notebook.cells, self._needless
-        disturbed = set()
+        interference, disturbed = Interference(cells, aside), set()
         with self._marking(self.notebook, self.placement, show=True, aside=aside) as scored:
             for exercise in scored.walk(needless.for_feedback(cells)):
                 scored.put_off(self._checks_of(exercise))
             for check, names in scored.passing_at_the_end():
-                if is_undisturbed(names, cells, place_of_checks(cells, check.exercise), aside):
+                if interference.spares(names, place_of_checks(cells, check.exercise)):
                     scored.settle(check)
                 else:
                     disturbed.add(check.id)

@@ -41,11 +41,14 @@ LEAKS = {
 
 @pytest.fixture(scope="module")
 def graded_class(tmp_path_factory):
-    course = Course(tmp_path_factory.mktemp("course"), CELLS, checks=CHECKS)
+    return grade_the_leaks(Course(tmp_path_factory.mktemp("course"), CELLS, checks=CHECKS))
+
+
+def grade_the_leaks(course):
     for student, (body, shown) in LEAKS.items():
         course.hand_in(
             student,
-            [*CELLS, code(f"print({shown})")],
+            [*course.cells, code(f"print({shown})")],
             square=f"kept = []\ndef square(n): {body}",
             cube=f"def cube(n): raise ValueError({shown})",
         )
@@ -71,16 +74,7 @@ def test_cube(student, public):
     with public():
         assert student.cube(2) == 8
 """
-    cells = [CELLS[0], *CELLS[3:]]
-    course = Course(tmp_path, cells, checks=checks)
-    for student, (body, shown) in LEAKS.items():
-        course.hand_in(
-            student,
-            [*cells, code(f"print({shown})")],
-            square=f"kept = []\ndef square(n): {body}",
-            cube=f"def cube(n): raise ValueError({shown})",
-        )
-    graded_class = course.grade()
+    graded_class = grade_the_leaks(Course(tmp_path, [CELLS[0], *CELLS[3:]], checks=checks))
     for student in LEAKS:
         checks = graded_class.checks(student)
         messages = [check["message"] for check in checks.values()]

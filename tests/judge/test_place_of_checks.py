@@ -36,6 +36,12 @@ CASES = {
     "grown-by-a-call": ("xs = [1]\ndef grow(): xs.append(2)", "grow()", "test_xs"),
     "grown-by-an-alias": ("xs = [1]\nys = xs", "ys += [2]", "test_xs"),
     "grown-by-a-twin": ("ys = [1]\nxs = ys", "list.append(ys, 2)", "test_xs"),
+    "mended-after-a-chain": (
+        "a0 = 5\n" + "".join(f"a{n + 1} = a{n}\n" for n in range(3000)) + "factor = a3000",
+        "factor = 2",
+        "test_double",
+    ),
+    "mended-after-much-code": ("factor = 5", "factor = 2\n#" + "-" * 100_000, "test_double"),
     "spoilt-later": ("", "double = xs = None", None),
     "spoilt-unseen": ("", "globals().update(factor=0, xs=[])", None),
     "library-spoilt": (
@@ -70,7 +76,8 @@ def test_a_later_cell_neither_gains_nor_costs_a_point(graded_class, student):
 def test_any_mix_of_cells_scores_as_if_each_check_ran_in_turn(tmp_path):
     """A hidden test cell makes the scoring a run of its own, with each check at its place."""
     hidden = graded("hidden", "### BEGIN HIDDEN TESTS\npass\n### END HIDDEN TESTS", points=0)
-    lines = [line for case in CASES.values() for line in case[:2] if "globals" not in line]
+    lines = [line for case in CASES.values() for line in case[:2] if len(line) < 99]
+    lines.remove(CASES["spoilt-unseen"][1])
     verdicts = []
     for name, cells in {"at-the-end": CELLS, "in-turn": [*CELLS, hidden]}.items():
         course, rng = Course(tmp_path / name, cells, checks=CHECKS), random.Random(3)
