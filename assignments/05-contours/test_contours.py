@@ -16,6 +16,7 @@ from reference.properties import assert_stops_by_gradient_norm, eps_that_stops_a
 
 # Small enough not to end a short run. A run with no cap still ends, and loses only that point.
 SMALL_EPS = 1e-9
+OTHER_VALLEY = quadratic("another valley", [[5, -3], [-3, 8]], [1, 2], 1, [-3, 3])
 
 
 def check_gradient(student, g, w, h, name):
@@ -122,6 +123,21 @@ def drawn_axes(student, figures):
     return draw
 
 
+_last_drawn = {}
+
+
+@pytest.fixture
+def public_axes(student, drawn_axes):
+    """One figure serves the checks that share a process, for which the function is the same."""
+
+    def draw():
+        if _last_drawn.get("by") is not student.plot_descent:
+            _last_drawn.update(figure=drawn_axes(OTHER_VALLEY, 0.18), by=student.plot_descent)
+        return _last_drawn["figure"]
+
+    return draw
+
+
 def moved(rng):
     """A bowl and a rate in the notebook's own region, so that a fixed grid is not punished."""
     bowl = dataclasses.replace(draw_quadratic(rng, 2), minimum=VALLEY.minimum, start=VALLEY.start)
@@ -129,23 +145,22 @@ def moved(rng):
 
 
 @pytest.mark.check("plot_descent", points=2)
-def test_figure_shows_the_contours(drawn_axes, public, rng):
+def test_figure_shows_the_contours(drawn_axes, public_axes, public, rng):
     """The figure has the contours of the g that is passed in, around the path."""
     with public():
-        bowl = quadratic("another valley", [[5, -3], [-3, 8]], [1, 2], 1, [-3, 3])
-        path, axes = drawn_axes(bowl, 0.1)
+        path, axes = public_axes()
         with naming(IN_THE_CONTOURS, path, axes):
-            assert_are_contours_of(bowl.loss, axes.contours)
+            assert_are_contours_of(OTHER_VALLEY.loss, axes.contours)
         assert_region_holds(path, axes.contours)
     bowl, eta = moved(rng)
     assert_are_contours_of(bowl.loss, drawn_axes(bowl, eta)[1].contours)
 
 
 @pytest.mark.check("plot_descent", points=1)
-def test_figure_shows_the_path(drawn_axes, public, rng):
+def test_figure_shows_the_path(drawn_axes, public_axes, public, rng):
     """Every point of the path is in the figure."""
     with public():
-        path, axes = drawn_axes(VALLEY, 0.18)
+        path, axes = public_axes()
         with naming(IN_THE_PATH, path, axes):
             assert_shows_points(path, axes.series)
     path, axes = drawn_axes(*moved(rng))
@@ -153,10 +168,10 @@ def test_figure_shows_the_path(drawn_axes, public, rng):
 
 
 @pytest.mark.check("plot_descent", points=1)
-def test_figure_has_labels(drawn_axes, public):
+def test_figure_has_labels(public_axes, public):
     """Each axis has its label."""
     with public():
-        _, axes = drawn_axes(VALLEY, 0.18)
+        _, axes = public_axes()
         if not (axes.xlabel.strip() and axes.ylabel.strip()):
             pytest.fail("Give each axis a label.")
         if [re.findall(r"\d", label) for label in (axes.xlabel, axes.ylabel)] == [["1"], ["0"]]:

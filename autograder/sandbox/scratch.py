@@ -1,7 +1,6 @@
 """The one folder in which student code may write."""
 
 import contextlib
-import glob
 import os
 import shutil
 import stat
@@ -60,9 +59,13 @@ def size_of_deleted(pids: Iterable[int]) -> int:
     """Bytes in files that these processes hold open, and that no folder shows any more."""
     sizes = {}
     for pid in pids:
-        for link in glob.glob(f"/proc/{pid}/fd/*"):
+        try:
+            links = os.listdir(f"/proc/{pid}/fd")
+        except OSError:
+            continue
+        for link in links:
             with contextlib.suppress(OSError):
-                found = os.stat(link)
+                found = os.stat(f"/proc/{pid}/fd/{link}")
                 if stat.S_ISREG(found.st_mode) and not found.st_nlink:
                     sizes[found.st_ino] = found.st_size
     return sum(sizes.values())

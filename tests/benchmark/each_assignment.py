@@ -22,7 +22,7 @@ from tests.running import ROOT, autograder
 SIZE = 20
 DRAWING = re.compile(r"\b(plt|plot_descent)\b")
 # This answer is itself a figure, so it cannot be taken out. Its tests have it made this often.
-FIGURES_FOR_TESTS = {"05-contours": 6}
+FIGURES_FOR_TESTS = {"05-contours": 4}
 
 
 @click.command(help=__doc__)

@@ -228,3 +228,22 @@ def test_an_answer_that_python_cannot_read_is_given_as_the_cause(tmp_path):
     course.hand_in("ann", one="def one()\n    return 1")
     told = [check["message"].splitlines()[:2] for check in course.grade()["ann"]["checks"]]
     assert told == [["SyntaxError: expected ':'", "  in one, line 1: def one()"]] * 2
+
+
+def test_a_function_is_one_object_in_one_process_only(tmp_path):
+    checks = """
+        kept = {}
+
+        @pytest.mark.check("one", points=1)
+        @pytest.mark.parametrize("turn", "ab")
+        def test_kept(student, turn):
+            if student.one not in kept:
+                kept[student.one] = student.one()
+            assert kept[student.one] == 1
+        """
+    right = "left = [1]\ndef one():\n    return left.pop()"
+    course = Course(tmp_path, [answer("one", right)], checks=checks)
+    for student, source in {"a": right, "b": "def one():\n    return 2", "c": right}.items():
+        course.hand_in(student, one=source)
+    results = course.grade("--jobs", "1")
+    assert [results[student]["score"] for student in "abc"] == [2, 0, 2]
