@@ -30,7 +30,7 @@ def exercises_to_retry(first: Marking) -> dict[str, list[Cell]]:
     return retries
 
 
-def builds_on_a_wrong_answer(first: Marking, exercise: str) -> bool:
+def builds_on_a_wrong_answer(first: Marking, exercise: str | None) -> bool:
     """Then only the second try can name the exercise's own mistake."""
     return _any_wrong(_answers_used(first.notebook.cells, exercise), first)
 
@@ -65,6 +65,7 @@ def merge(first: Marking, second: Marking, retries: dict[str, list[Cell]]) -> No
                 first.checks[place] = msgspec.structs.replace(
                     settled, score=retried.score, hidden=retried.hidden
                 )
+                first.waiting.discard(check.id)
     for exercise, used in retries.items():
         if _any_wrong(used, first) or not first.losses(exercise):
             # These may show the earlier mistake, and not this exercise's own.
@@ -77,7 +78,7 @@ def _any_wrong(answers: list[Cell], first: Marking) -> bool:
     return any(c.id not in first.waiting for it in answers for c in first.losses(it.grade_id))
 
 
-def _answers_used(cells: list[Cell], exercise: str) -> list[Cell]:
+def _answers_used(cells: list[Cell], exercise: str | None) -> list[Cell]:
     so_far = cells[: place_of_checks(cells, exercise)]
     *above, answer = (cell for cell in so_far if cell.is_code_answer)
     if not any(cell.solutions for cell in above):

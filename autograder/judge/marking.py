@@ -90,7 +90,10 @@ class Marking:
         """Those that wait and pass now, each with the names that it used. This ends the run."""
         endless = {check.exercise for check in self.checks if check.status == "timeout"}
         checks = [c for c in self.checks if c.id in self.waiting and c.exercise not in endless]
-        return list(self._plan.suite.passing(checks, self._run)) if self._plan.suite else []
+        tried = list(self._plan.suite.run_in_place(checks, self._run)) if self._plan.suite else []
+        for check, (verdict, _) in zip(checks, tried, strict=False):
+            check.detail = verdict.detail  # for staff, should a second try settle it
+        return [(verdict, names) for verdict, names in tried if not verdict.lost_points]
 
     def settle(self, verdict: Check) -> None:
         self.waiting.remove(verdict.id)

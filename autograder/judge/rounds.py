@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from autograder.course.notebook import Cell
 from autograder.intake.rebuild import Rebuilt
 from autograder.judge import follow_through, needless, showing
+from autograder.judge.follow_through import builds_on_a_wrong_answer
 from autograder.judge.interference import Interference
 from autograder.judge.marking import Marking
 from autograder.judge.placement import Placement
@@ -43,6 +44,8 @@ class Rounds:
             scored = self._show()
         if retries := follow_through.exercises_to_retry(scored):
             self._follow_through(scored, retries)
+        for public_only in (True, False):
+            self._decide(scored, scored.exercises_of(scored.waiting), public_only=public_only)
         scored.sum_up()
         return scored
 
@@ -102,22 +105,31 @@ class Rounds:
             if check.id in disturbed and not check.lost_points:
                 scored.settle(check)
         self._explain(scored)
-        with self._again(scored) as again:
-            for exercise in self._places(again, scored.exercises_of(scored.waiting)):
-                again.run_checks(self._checks_of(exercise, scored.waiting))
-        showing.settle(scored, again, is_public=False)
+        exercises = scored.exercises_of(scored.waiting)
+        self._decide(scored, {it for it in exercises if not builds_on_a_wrong_answer(scored, it)})
         return scored
 
     def _explain(self, scored: Marking) -> None:
-        """Public cases settle most failures, and give the messages and the mistakes' names."""
+        """Public cases settle most failures, and give the messages and the mistakes' names.
+
+        An answer that builds on a wrong one is left for its second try, which it often passes.
+        """
         known = {it for it in scored.losers if (self.notebook.name, it) in self.plan.catalogues}
         with self._again(scored) as again:
             for exercise in self._places(again, known | scored.exercises_of(scored.waiting)):
-                again.run_checks(self._checks_of(exercise, scored.waiting), public_only=True)
-                showing.settle(scored, again, is_public=True)
-                if not follow_through.builds_on_a_wrong_answer(scored, exercise):
+                if not builds_on_a_wrong_answer(scored, exercise):
+                    again.run_checks(self._checks_of(exercise, scored.waiting), public_only=True)
+                    showing.settle(scored, again, is_public=True)
                     again.diagnose(exercise)
         scored.pictures, scored.mistakes = again.pictures, again.mistakes
+
+    def _decide(
+        self, scored: Marking, exercises: set[str | None], *, public_only: bool = False
+    ) -> None:
+        with self._again(scored) as again:
+            for exercise in self._places(again, exercises):
+                again.run_checks(self._checks_of(exercise, scored.waiting), public_only=public_only)
+        showing.settle(scored, again, is_public=public_only)
 
     def _places(self, marking: Marking, exercises: set[str | None]) -> Iterator[str]:
         """Runs no cell below the last of them, and so starts no process if there are none."""

@@ -81,14 +81,14 @@ class Suite:
                 if verdict:
                     yield verdict
 
-    def passing(self, checks: Iterable[Check], run: Run) -> Iterator[tuple[Check, set[str]]]:
-        """Those that pass, with the names that each has used. The run is of no use afterwards."""
+    def run_in_place(self, checks: Iterable[Check], run: Run) -> Iterator[tuple[Check, set[str]]]:
+        """Each with the names that it has used. Only a pass counts, and the run is spent."""
         trial = Trial(run, in_place=True)
         for check in checks:
             verdict = self._run_one(check, trial, None)
             if trial.stop:
                 return
-            if verdict and not verdict.check.lost_points:
+            if verdict:
                 yield verdict.check, trial.asked
 
     def _run_one(self, check: Check, trial: Trial, seed: int | None) -> Verdict | None:
