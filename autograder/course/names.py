@@ -79,6 +79,10 @@ def _names_in(source: str) -> tuple[Names, ...]:
     return tuple(Names(**{key: getattr(it, key) for key in kept}) for it in statements_of(source))
 
 
+def union(sets: Iterable[set[str]]) -> set[str]:
+    return set().union(*sets)
+
+
 def words_in(sources: Iterable[str]) -> set[str]:
     return {word for source in sources for word in _words(source)}
 

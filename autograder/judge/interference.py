@@ -1,9 +1,9 @@
 """Whether a check meets the same names at the end of a notebook as at its own place."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container
 
-from autograder.course.names import Names, names_in
+from autograder.course.names import Names, names_in, union
 from autograder.course.notebook import Cell
 
 # With more code than this, running the cells again is quicker than reading them.
@@ -28,13 +28,13 @@ class Interference:
         for index, statements in self._names.items():
             (later if index >= place or index in self._aside else before).extend(statements)
         needed = _reached(asked, before) | {"*"}
-        imported = _union(it.imports for it in before)
-        changed = _union(
+        imported = union(it.imports for it in before)
+        changed = union(
             (it.binds | it.deletes | it.imports) - (it.imports & imported) for it in later
         )
-        data = needed & _union(it.binds - it.imports for it in before if not it.is_definition)
+        data = needed & union(it.binds - it.imports for it in before if not it.is_definition)
         if data:
-            changed |= data & _reached(_union(it.reads for it in later), before + later)
+            changed |= data & _reached(union(it.reads for it in later), before + later)
         return needed.isdisjoint(changed)
 
 
@@ -52,7 +52,3 @@ def _reached(names: set[str], statements: list[Names]) -> set[str]:
             waiting += statements[number].reads - reached
             reached |= statements[number].reads
     return reached
-
-
-def _union(sets: Iterable[set[str]]) -> set[str]:
-    return set().union(*sets)

@@ -3,11 +3,11 @@
 import ast
 import builtins
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import msgspec
 
-from autograder.course.names import Statement, reads_from_above, statements_of, words_in
+from autograder.course.names import Statement, reads_from_above, statements_of, union, words_in
 from autograder.course.notebook import Cell, Notebook
 from autograder.judge.hazards import hazard_in
 from autograder.sandbox.link.briefing import Brief, Step
@@ -54,7 +54,7 @@ def place(notebook: Notebook, inside: Mapping[str, str]) -> Placement:
     provided = [
         s for cell, body in cells if cell.role != "answer" and not is_outside(cell) for s in body
     ]
-    wanted = _union(_free_names(body) for cell, body in cells if is_outside(cell))
+    wanted = union(_free_names(body) for cell, body in cells if is_outside(cell))
     needed = {id(statement) for statement in _slice(provided, wanted)}
     steps: list[Step] = []
     # Names that the student's code may rely on.
@@ -63,15 +63,15 @@ def place(notebook: Notebook, inside: Mapping[str, str]) -> Placement:
         if cell.role == "answer":
             stub = [s for s in statements_of(cell.released) if s.imports and not s.reads]
             steps += [Step(statement.source, sorted(statement.binds)) for statement in stub]
-            steps.append(Step("", sorted(_union(s.binds - s.imports for s in body))))
-            theirs |= _union(statement.reads for statement in body)
+            steps.append(Step("", sorted(union(s.binds - s.imports for s in body))))
+            theirs |= union(statement.reads for statement in body)
         elif not is_outside(cell):
             steps += [_step(statement) for statement in body if id(statement) in needed]
         else:
             later = [(is_outside(cell), body) for cell, body in cells[number + 1 :]]
             placement.outside[cell.grade_id] = _outside(cell, body, list(steps), theirs, later)
         if cell.role != "test":
-            theirs |= _union(statement.binds for statement in body)
+            theirs |= union(statement.binds for statement in body)
     return placement
 
 
@@ -82,29 +82,29 @@ def _outside(
     theirs: set[str],
     later: list[tuple[bool, list[Statement]]],
 ) -> Outside:
-    deleted = _union(statement.deletes for statement in body)
-    bound = _union(statement.binds - statement.imports for statement in body)
+    deleted = union(statement.deletes for statement in body)
+    bound = union(statement.binds - statement.imports for statement in body)
     brief = Brief(steps, sorted((bound & theirs) | deleted), sorted(deleted), [])
 
     # What a hidden test binds is kept from the student's code, unless the solution needs it.
     seen = statements_of(cell.released)
     seen_sources = {statement.source for statement in seen}
-    hidden = _union(s.binds for s in body if s.source not in seen_sources)
+    hidden = union(s.binds for s in body if s.source not in seen_sources)
     for_tests, for_cells = (
-        _union(reads_from_above(below) for outside, below in later if outside == is_test)
+        union(reads_from_above(below) for outside, below in later if outside == is_test)
         for is_test in (True, False)
     )
-    left = (_union(s.binds for s in seen) - (hidden & for_tests)) | (bound & for_cells)
+    left = (union(s.binds for s in seen) - (hidden & for_tests)) | (bound & for_cells)
     imports = [s for s in body if isinstance(s.node, ast.Import | ast.ImportFrom)]
     definitions = [s for s in body if s.is_definition and s.binds <= left]
-    values = left - _union(statement.binds for statement in imports + definitions)
+    values = left - union(statement.binds for statement in imports + definitions)
     return Outside(brief, list(map(_step, imports)), list(map(_step, definitions)), sorted(values))
 
 
 def _hazards(cells: list[tuple[Cell, list[Statement]]]) -> dict[str, str]:
     everything = [statement for _, body in cells for statement in body]
-    imported = _union(statement.imports for statement in everything)
-    taken = _union(statement.binds for statement in everything)
+    imported = union(statement.imports for statement in everything)
+    taken = union(statement.binds for statement in everything)
     found = {}
     helpers: list[Statement] = []
     for cell, body in cells:
@@ -121,12 +121,12 @@ def _free_names(body: list[Statement]) -> set[str]:
     """All that a cell reads, but for its loops' own variables."""
     loops = (it.node for it in body if isinstance(it.node, ast.For))
     counters = words_in(ast.unparse(loop.target) for loop in loops) - reads_from_above(body)
-    return _union(statement.reads for statement in body) - counters
+    return union(statement.reads for statement in body) - counters
 
 
 def _slice(statements: list[Statement], names: set[str]) -> list[Statement]:
     """Those on which these names depend."""
-    libraries = _union(statement.imports for statement in statements)
+    libraries = union(statement.imports for statement in statements)
     chosen: dict[int, Statement] = {}
     while more := [
         statement
@@ -139,7 +139,7 @@ def _slice(statements: list[Statement], names: set[str]) -> list[Statement]:
         )
     ]:
         chosen |= {id(statement): statement for statement in more}
-        names = names | _union(statement.reads for statement in more)
+        names = names | union(statement.reads for statement in more)
     return list(chosen.values())
 
 
@@ -149,7 +149,3 @@ def _prepares(statement: Statement) -> bool:
 
 def _step(statement: Statement) -> Step:
     return Step(statement.source, sorted(statement.binds))
-
-
-def _union(sets: Iterable[set[str]]) -> set[str]:
-    return set().union(*sets)

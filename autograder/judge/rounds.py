@@ -98,10 +98,7 @@ class Rounds:
                     scored.settle(check)
                 else:
                     disturbed.add(check.id)
-        with self._again(scored) as again:
-            for exercise in self._places(again, scored.exercises_of(disturbed)):
-                again.run_checks(self._checks_of(exercise, disturbed))
-        for check in again.checks:
+        for check in self._check_again(scored, scored.exercises_of(disturbed), disturbed).checks:
             if check.id in disturbed and not check.lost_points:
                 scored.settle(check)
         self._explain(scored)
@@ -126,10 +123,21 @@ class Rounds:
     def _decide(
         self, scored: Marking, exercises: set[str | None], *, public_only: bool = False
     ) -> None:
+        again = self._check_again(scored, exercises, scored.waiting, public_only=public_only)
+        showing.settle(scored, again, is_public=public_only)
+
+    def _check_again(
+        self,
+        scored: Marking,
+        exercises: set[str | None],
+        ids: set[str],
+        *,
+        public_only: bool = False,
+    ) -> Marking:
         with self._again(scored) as again:
             for exercise in self._places(again, exercises):
-                again.run_checks(self._checks_of(exercise, scored.waiting), public_only=public_only)
-        showing.settle(scored, again, is_public=public_only)
+                again.run_checks(self._checks_of(exercise, ids), public_only=public_only)
+        return again
 
     def _places(self, marking: Marking, exercises: set[str | None]) -> Iterator[str]:
         """Runs no cell below the last of them, and so starts no process if there are none."""
